@@ -1,0 +1,1 @@
+"""A proof checker for the inequalities of theory papers."""

@@ -1,0 +1,76 @@
+"""Lemmas and claims as read from a file: a kernel statement, and all that the reader wrote around it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from gmpy2 import mpq
+
+from checker.kernel.statement import Statement
+from checker.kernel.terms import Term
+
+Verdict = Literal["proved", "refuted", "vacuous", "checked", "unknown"]
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    column: int = 1
+
+
+@dataclass(frozen=True)
+class Progression:
+    """`first..last by step`, kept lazy because it may hold millions of values."""
+
+    first: mpq
+    last: mpq
+    step: mpq
+
+
+@dataclass(frozen=True)
+class Axis:
+    """A `grid` line: the values of one variable, as closed terms and progressions."""
+
+    variable: Term
+    values: tuple[Term | Progression, ...]
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A `using` hint. Variables of the cited claim that `instance` leaves out stand for those of the same name."""
+
+    claim: Claim
+    instance: tuple[tuple[Term, Term], ...] = ()  # a sequence is given as a `lambda`
+
+
+@dataclass(frozen=True)
+class Claim:
+    lemma: str
+    name: str
+    statement: Statement
+    place: Place
+    text: str  # the conclusion as written
+    hypothesis_texts: tuple[str, ...] = ()  # as written, one for each hypothesis of the statement
+    lets: tuple[tuple[str, Term], ...] = ()  # abbreviations in scope; terms hold them expanded
+    grid: tuple[Axis, ...] = ()
+    expect: Verdict = "proved"
+    source: str = ""
+    step: str = ""
+    is_fact: bool = False  # cited from the literature: tested for counterexamples, never proved
+    citations: tuple[Citation, ...] = ()
+    cases: tuple[Term, ...] = ()  # formulas on which the author suggests a case split
+
+    @property
+    def id(self) -> str:
+        return f"{self.lemma}.{self.name}"
+
+
+@dataclass(frozen=True)
+class Lemma:
+    name: str
+    place: Place
+    claims: tuple[Claim, ...]
+    title: str = ""
+    source: str = ""
