@@ -61,6 +61,9 @@ class Claim:
     is_fact: bool = False  # cited from the literature: tested for counterexamples, never proved
     citations: tuple[Citation, ...] = ()
     cases: tuple[Term, ...] = ()  # formulas on which the author suggests a case split
+    inferred: tuple[str, ...] = ()  # notes on ranges that the source does not state, the lemma's included
+    landau: Term | None = None  # the constant of an O, o, Omega, omega or Theta: not one of the author's variables
+    after: tuple[str, ...] = ()  # ids of the `choose` claims whose conditions are among the hypotheses
 
     @property
     def id(self) -> str:
@@ -74,3 +77,4 @@ class Lemma:
     claims: tuple[Claim, ...]
     title: str = ""
     source: str = ""
+    prose: tuple[tuple[str, str], ...] = ()  # each step that has no claim, with the reason

@@ -1,0 +1,39 @@
+"""The stated limits on input. They are far above real use, and keep every later stage clear of Python's own."""
+
+from checker.kernel.terms import BINDERS, Term
+
+FILE_BYTES = 2_000_000
+DIGITS = 100_000  # of a numeral, and the size of its decimal exponent
+WRITTEN_DEPTH = 200  # brackets and operators inside one another, as written
+TERM_DEPTH = 100  # operators inside one another, with abbreviations expanded
+DISTINCT_TERMS = 300_000  # in one lemma, with functions expanded
+BINDER_COPIES = 10_000  # sums and quantifiers in one formula: substitution visits each copy
+INCLUDE_DEPTH = 20
+
+
+class Gauge:
+    """Measures terms as shared graphs, each node once."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[Term, tuple[int, int]] = {}
+
+    def excess(self, term: Term) -> str:
+        """The limit that the term passes, in words; empty if there is none."""
+        sizes, stack = self._sizes, [term]
+        while stack:
+            node = stack.pop()
+            if node in sizes:
+                continue
+            if unseen := [arg for arg in node.args if arg not in sizes]:
+                stack += [node, *unseen]
+            else:
+                depth = max([sizes[arg][0] + 1 for arg in node.args], default=0)
+                sizes[node] = depth, sum([sizes[arg][1] for arg in node.args], int(node.op in BINDERS))
+        depth, binders = sizes[term]
+        if depth > TERM_DEPTH:
+            return f"With abbreviations expanded, this is nested more than {TERM_DEPTH} deep, which is the limit."
+        if binders > BINDER_COPIES:
+            return f"With abbreviations expanded, this has more than {BINDER_COPIES:,} sums, which is the limit."
+        if len(sizes) > DISTINCT_TERMS:
+            return f"With functions expanded, the lemma has more than {DISTINCT_TERMS:,} terms, which is the limit."
+        return ""
