@@ -1,0 +1,2 @@
+class BadInput(ValueError):
+    """Bad input that has no place in a claims file: a path, a pattern, a setting, an argument."""

@@ -1,0 +1,87 @@
+"""How to run claims, and the `[tool.checker]` table that gives a project's defaults."""
+
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from checker.language.errors import suggestion
+from checker.run.errors import BadInput
+from checker.run.store import Store
+
+DEFAULT_TIMEOUT = 10.0
+MAX_TIMEOUT = 1_000_000
+MAX_JOBS = 256
+
+
+@dataclass(frozen=True)
+class Options:
+    timeout: float = DEFAULT_TIMEOUT  # seconds for each claim
+    store: Store | None = None
+    grid_only: bool = False
+    replay_only: bool = False
+    explain: bool = False  # spend time on what `show` prints: the hypotheses needed, and the proof in words
+    points: Path | None = None  # a folder that receives every grid point of every claim
+
+
+def processors() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    paths: tuple[Path, ...] = ()
+    timeout: float = DEFAULT_TIMEOUT
+    jobs: int = field(default_factory=processors)
+    cache: bool = True
+    proofs: Path | None = None
+
+
+def is_timeout(value: Any) -> bool:
+    return type(value) in (int, float) and 0 < value <= MAX_TIMEOUT
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str) and value.isprintable() and value != ""
+
+
+_KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "paths": ("a list of files and folders", lambda value: isinstance(value, list) and all(map(_is_path, value))),
+    "timeout": (f"a number of seconds above 0 and at most {MAX_TIMEOUT}", is_timeout),
+    "jobs": (f"a whole number from 1 to {MAX_JOBS}", lambda value: type(value) is int and 1 <= value <= MAX_JOBS),
+    "cache": ("true or false", lambda value: isinstance(value, bool)),
+    "proofs": ("the name of a folder", _is_path),
+}
+
+
+def find_settings(start: Path) -> Settings:
+    """From the nearest pyproject.toml, in `start` or above it, that has the table. Its paths are relative to it."""
+    for folder in [start.absolute(), *start.absolute().parents]:
+        file = folder / "pyproject.toml"
+        if not os.path.isfile(file):
+            continue
+        try:
+            tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
+        except (OSError, ValueError, RecursionError) as error:
+            raise BadInput(f"{file}: cannot read the settings: {error}") from None
+        if isinstance(tools, dict) and "checker" in tools:
+            return _settings(tools["checker"], file)
+    return Settings()
+
+
+def _settings(table: Any, file: Path) -> Settings:
+    if not isinstance(table, dict):
+        raise BadInput(f"{file}: tool.checker must be a table.")
+    problems = [
+        f"{file}: [tool.checker] has no setting {key!r}.{suggestion(key, _KEYS)}"
+        if key not in _KEYS
+        else f"{file}: {key} in [tool.checker] must be {_KEYS[key][0]}."
+        for key, value in table.items()
+        if key not in _KEYS or not _KEYS[key][1](value)
+    ]
+    if problems:
+        raise BadInput("\n".join(problems))
+    paths = tuple(file.parent / path for path in table.get("paths", ()))
+    return Settings(**table | {"paths": paths, "proofs": file.parent / table["proofs"] if "proofs" in table else None})
