@@ -124,9 +124,11 @@ class Draft:
                 raise self.body.error(f"{symbols[0].value}(...) needs to know what tends to a limit. Add {how}.")
             constant = fresh("K", "real", map(variable, [*self.scope.meanings, *self.scope.indices]))
             try:
-                conclusion, for_every = asymptotics.unfold(conclusion, constant)
+                conclusion, for_every = asymptotics.unfold(conclusion, constant, limit)
             except asymptotics.Unreadable as error:
                 raise self.body.error(str(error)) from None
+            if excess := self.scope.gauge.excess(conclusion):
+                raise self.body.error(excess)
             if for_every:
                 limit = Limit(limit.variable, (*limit.parameters, constant), limit.small)
                 hypotheses.append((constant > 0, f"{constant.value} > 0"))

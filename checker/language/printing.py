@@ -23,7 +23,7 @@ def text(term: Term, lets: Iterable[tuple[str, Term]] = ()) -> str:
 
 
 class Printer:
-    times, conjunction, disjunction, denial, ellipsis = "*", " and ", " or ", "not ", "..."
+    conjunction, disjunction, denial, ellipsis = " and ", " or ", "not ", "..."
 
     def __init__(self, lets: Iterable[tuple[str, Term]] = ()) -> None:
         # A name for a lone number or variable would replace every other use of it too.
@@ -45,7 +45,7 @@ class Printer:
         op, args = term.op, term.args
         if op == "num":
             spelled = _spelled(term.value)
-            return (self.numeral(term.value.numerator.digits()), ATOM) if spelled is None else self._layout(spelled)
+            return (term.value.numerator.digits(), ATOM) if spelled is None else self._layout(spelled)
         if op in VARIABLES:
             return self.name(term.value), ATOM
         if op == "pi" or term is E:
@@ -112,7 +112,7 @@ class Printer:
         if coefficient == -1:
             rest = Term("mul", tuple(factors[1:]))
             return "-" + self.summand(rest), PRODUCT
-        return self.product([self.show(first, PRODUCT), *[self.factor(factor) for factor in factors[1:]]]), PRODUCT
+        return self.product([self.show(first, PRODUCT), *[self.show(factor, POWER) for factor in factors[1:]]]), PRODUCT
 
     def _is_reciprocal(self, term: Term) -> bool:
         return term.op == "pow" and term.args[1].op == "num" and term.args[1].value < 0 and term not in self._names
@@ -158,17 +158,11 @@ class Printer:
     def constant(self, name: str) -> str:
         return name
 
-    def numeral(self, digits: str) -> str:
-        return digits
-
     def relation(self, op: str) -> str:
         return op
 
-    def factor(self, term: Term) -> str:
-        return self.show(term, POWER)
-
     def product(self, factors: list[str]) -> str:
-        return self.times.join(factors)
+        return "*".join(factors)
 
     def quotient(self, top: Term, bottom: Term) -> Printed:
         return f"{self.show(top, PRODUCT)}/{self.show(bottom, POWER)}", PRODUCT
