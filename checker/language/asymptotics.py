@@ -94,11 +94,9 @@ class _Unfolding:
 
     def inequality(self, left: Term, relation: str, right: Term) -> Term:
         up = relation in ("<", "<=")
-        if not up and right.op == "landau" and right.value in _ERROR_TERMS:
-            name = right.value
-            raise Unreadable(f"{name}(...) is no lower bound. Write `F >= Omega(G)`, or `F >= -{name}(G)`.")
         if linear := self._linear(right):
             main, errors = linear
+            _refuse_reversed(right, main, up)
             excess = _minus(left, main) if up else -left if main is None else main - left
             return apply("<" if relation in ("<", ">") else "<=", excess, self._allowance(errors))
         bound = self._extreme(right, up)
@@ -140,6 +138,7 @@ class _Unfolding:
             return term
         if linear := self._linear(term):
             main, errors = linear
+            _refuse_reversed(term, main, up)
             slack = self._allowance(errors) if up else -self._allowance(errors)
             return slack if main is None else main + slack
         if term.op == "landau":
@@ -207,6 +206,16 @@ class _Unfolding:
     def _misplaced(self, term: Term) -> Unreadable:
         where = "the base of a power" if term.op == "pow" else f"`{term.op}`"
         return Unreadable(f"{symbols(term)[0].value}(...) has no fixed meaning inside {where}. {_WHERE}")
+
+
+def _refuse_reversed(term: Term, main: Term | None, up: bool) -> None:
+    """`F >= O(n)` and `F <= 2^(-O(n))` say next to nothing, and are mostly slips for Omega."""
+    if main is None and term.op != "add" and _unsigned(term)[1] == up:
+        name = symbols(term)[0].value
+        raise Unreadable(
+            f"{name}(...) may be 0 or negative, so it gives no bound in this direction. "
+            f"Write {'Omega' if name == 'O' else 'omega'} for a lower bound on its size, or change its sign."
+        )
 
 
 def _size(term: Term) -> Term:

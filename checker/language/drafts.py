@@ -51,6 +51,7 @@ class Draft:
     source: str = ""
     inferred: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    lets: tuple[tuple[str, Term], ...] = ()
     conclusion: Term = TRUE
     limit: Limit | None = None
     axes: list[tuple[Axis, Passage]] = field(default_factory=list)
@@ -70,7 +71,7 @@ class Draft:
     def read_for(self, rest: Passage) -> None:
         self._refuse_under_choose(rest, "for large")
         form = "for large N`, `for small X` or `for large N depending on A, B"
-        size, word, others = rest.match(rf"(large|small)\s+({NAME})(?:\s*,?\s+depending\s+on\s+(.+))?", form)
+        size, word, others = rest.match(rf"(large|small)\s+({NAME})(?:(?:\s*+,)?\s+depending\s+on\s+(.+))?", form)
         self.set_limit(word, names(others, self.scope) if others.text else [], small=size.text == "small")
 
     def set_limit(self, word: Passage, others: list[Passage], small: bool) -> None:
@@ -148,7 +149,7 @@ class Draft:
             place=self.keyword.place,
             text=("there is " if self.keyword.text == "choose" else "") + self.body.words,
             hypothesis_texts=tuple(text for _, text in hypotheses),
-            lets=self.scope.lets,
+            lets=self.lets,
             grid=tuple(axis for axis, _ in self.axes),
             expect=self.expected or "proved",
             source=self.source,

@@ -29,7 +29,7 @@ def read_text(text: str, file: str = "<text>") -> list[Lemma]:
     shelf = _Shelf()
     lemmas = shelf.read(text, file).lemmas
     shelf.problems.check()
-    if not any(lemma.claims or lemma.prose for lemma in lemmas):
+    if not any(lemma.claims for lemma in lemmas):
         raise InputError([Problem(Place(file, 1), "The file has no claims. A claim is written `claim NAME: FORMULA`.")])
     return lemmas
 

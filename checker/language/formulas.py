@@ -63,9 +63,8 @@ class Builder:
         except (InputError, RecursionError) as error:
             if self._depth > 1:
                 raise
-            deep = isinstance(error, RecursionError)
-            found = self.error(node, "With functions expanded, this is nested too deeply.") if deep else error
-            raise InputError([*self._undeclared.values(), *found.args[0]]) from None
+            found = error if isinstance(error, InputError) else self.error(node, limits.TOO_DEEP)
+            raise InputError([*self._undeclared.values(), *found.problems]) from None
         finally:
             self._depth -= 1
         if self._undeclared and not self._depth:
@@ -184,6 +183,8 @@ class Builder:
         """`2n`, `3(x + 1)`: a product with no sign, where that has one reading."""
         for left, right in pairwise(parts):
             before, after = self.quote(left), self.quote(right)
+            if "mod" in (before, after):
+                raise self.error(left, "Write `mod(a, m)` for a remainder, or `a = b (mod m)` for a congruence.")
             if kind(left) == "NAME" and left in CORE_FUNCTIONS:
                 raise self.error(left, f"{left} needs brackets: write `{left}({after})`.")
             apart = span(left)[1] < span(right)[0]
@@ -212,7 +213,7 @@ class Builder:
         return self.build(parts[0], False) ** self.build(parts[2], False)
 
     def _superscript(self, parts: list[Node]) -> Term:
-        size = num(mpz(parts[1].lstrip("⁻").translate(_LOWERED)))
+        size = num(mpz(parts[1].lstrip("⁻").translate(_LOWERED), 10))
         return self.build(parts[0], False) ** (-size if parts[1].startswith("⁻") else size)
 
     def _factorial(self, parts: list[Node]) -> Term:
@@ -233,9 +234,12 @@ class Builder:
     def _number(self, token: Node) -> Term:
         digits, _, exponent = token.lower().partition("e")
         whole, _, fraction = digits.partition(".")
-        if len(token) > limits.DIGITS or abs(mpz(exponent or 0)) > limits.DIGITS:
+        if len(token) > limits.DIGITS:
             raise self.error(token, f"A numeral may have {limits.DIGITS:,} digits at most. Write a power: 10^(10^6).")
-        return num(mpz(whole + fraction, 10) * mpq(10) ** (int(mpz(exponent or 0)) - len(fraction)))
+        mantissa, power = mpq(mpz(whole + fraction, 10), mpz(10) ** len(fraction)), mpz(exponent or "0", 10)
+        if abs(power) > limits.EXPANDED_EXPONENT:
+            return num(mantissa) * num(10) ** power
+        return num(mantissa * mpq(10) ** int(power))
 
     def _range(self, parts: list[Node]) -> Term:
         raise self.error(parts[1], "A range cannot stand here. For bounds on x, write `A <= x <= B`.")

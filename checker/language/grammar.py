@@ -17,7 +17,7 @@ Node = Any  # a Lark tree, which has `data` and `children`, or a token, which is
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NOT_LETTERS = SUPERSCRIPTS + "¼-¾⅐-⅟"  # Python counts these as word characters
-NAME = rf"[^\W\d{_NOT_LETTERS}](?:[^\W{_NOT_LETTERS}]|[\u0300-\u036f'])*"
+NAME = rf"[^\W\d_{_NOT_LETTERS}](?:[^\W{_NOT_LETTERS}]|[\u0300-\u036f'])*"
 
 # The lexer is contextual: `by`, `in`, `for` and `divides` are keywords only where no name could stand.
 _GRAMMAR = rf"""
@@ -129,7 +129,7 @@ def items(start: Node) -> list[Node]:
 
 
 def kind(node: Node) -> str:
-    return str(node.type if isinstance(node, str) else node.data)
+    return str(getattr(node, "data", None) or node.type)
 
 
 def span(node: Node) -> tuple[int, int]:

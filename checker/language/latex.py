@@ -31,7 +31,7 @@ _FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ce
 
 def latex(term: Term, lets: Iterable[tuple[str, Term]] = ()) -> str:
     """The term without enclosing dollars, with the names of `lets` for their terms."""
-    return _Latex(lets).show(term)
+    return _Latex(lets).whole(term)
 
 
 def _word(word: str) -> str:

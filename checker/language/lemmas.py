@@ -115,7 +115,7 @@ class LemmaReader:
 
     def _read_let(self, rest: Passage) -> None:
         form = "let NAME = EXPR`, `let f(x, y) = EXPR` or `let p[j] = EXPR"
-        word, plain, indexed, body = rest.match(rf"({NAME})\s*(?:\(([^()]+)\)|\[([^][]+)\])?\s*:?=(.*)", form)
+        word, plain, indexed, body = rest.match(rf"({NAME})\s*+(?:\(([^()]+)\)|\[([^][]+)\])?\s*:?=(.*)", form)
         name = self.scope.new_name(word, "an abbreviation")
         meaning: Term | Function | None = None
         try:
@@ -145,7 +145,7 @@ class LemmaReader:
         self._close_claim()
         # The draft exists even if this line is faulty, so that the lines under it have an owner.
         draft = Draft(self.name, "", keyword, rest, self.scope, list(self.hypotheses), self._source, self.inferred)
-        draft.after, draft.is_sound = self.after, False
+        draft.after, draft.lets, draft.is_sound = self.after, self.scope.lets, False
         self._draft, self._is_under_claim = draft, True
         if keyword.text == "choose":
             word, body = rest.match(rf"({NAME})\s+with\b(.*)", "choose X with P")
@@ -182,7 +182,7 @@ class LemmaReader:
         if draft is None:
             advice = " For the whole lemma, write `assume`." if keyword.text == "given" else ""
             raise keyword.error(f"`{keyword.text}` belongs under a claim, and there is none above it.{advice}")
-        was_sound, draft.is_sound = draft.is_sound, False
+        was_sound, draft.is_sound, draft.lets = draft.is_sound, False, self.scope.lets
         if keyword.text == "using":
             draft.citations.append(self._citation(draft, rest))
         else:

@@ -3,12 +3,15 @@
 from checker.kernel.terms import BINDERS, Term
 
 FILE_BYTES = 2_000_000
-DIGITS = 100_000  # of a numeral, and the size of its decimal exponent
+DIGITS = 100_000  # of a numeral
+EXPANDED_EXPONENT = 1000  # beyond it, 1e5000 is kept as a power, so that a short text never fills memory
 WRITTEN_DEPTH = 200  # brackets and operators inside one another, as written
 TERM_DEPTH = 100  # operators inside one another, with abbreviations expanded
-DISTINCT_TERMS = 300_000  # in one lemma, with functions expanded
+DISTINCT_TERMS = 200_000  # in one lemma, with functions expanded
 BINDER_COPIES = 10_000  # sums and quantifiers in one formula: substitution visits each copy
 INCLUDE_DEPTH = 20
+
+TOO_DEEP = f"With abbreviations expanded, this is nested more than {TERM_DEPTH} deep, which is the limit."
 
 
 class Gauge:
@@ -31,7 +34,7 @@ class Gauge:
                 sizes[node] = depth, sum([sizes[arg][1] for arg in node.args], int(node.op in BINDERS))
         depth, binders = sizes[term]
         if depth > TERM_DEPTH:
-            return f"With abbreviations expanded, this is nested more than {TERM_DEPTH} deep, which is the limit."
+            return TOO_DEEP
         if binders > BINDER_COPIES:
             return f"With abbreviations expanded, this has more than {BINDER_COPIES:,} sums, which is the limit."
         if len(sizes) > DISTINCT_TERMS:

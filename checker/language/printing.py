@@ -19,7 +19,7 @@ _PLAIN_BELOW = mpz(10) ** 15
 
 def text(term: Term, lets: Iterable[tuple[str, Term]] = ()) -> str:
     """The term as the reader would take it, with the names of `lets` for their terms."""
-    return Printer(lets).show(term)
+    return Printer(lets).whole(term)
 
 
 class Printer:
@@ -29,6 +29,17 @@ class Printer:
         # A name for a lone number or variable would replace every other use of it too.
         self._names = {term: name for name, term in reversed(list(lets)) if not _is_trivial(term)}
         self._done: dict[Term, Printed] = {}
+
+    def whole(self, term: Term) -> str:
+        """Prints from the leaves up, so that depth costs no recursion."""
+        stack = [(term, False)]
+        while stack:
+            node, is_ready = stack.pop()
+            if is_ready or node in self._names:
+                self.printed(node)
+            elif node not in self._done:
+                stack += [(node, True), *[(arg, False) for arg in node.args]]
+        return self.show(term)
 
     def show(self, term: Term, level: int = OR) -> str:
         """In brackets, unless it holds together at least as tightly as `level`."""
@@ -98,7 +109,7 @@ class Printer:
         return None
 
     def _product(self, factors: Sequence[Term]) -> Printed:
-        """The coefficients and negative powers of normal forms, which the reader never builds, become quotients."""
+        """The fractional coefficients and negative powers of normal forms become quotients."""
         first = factors[0]
         coefficient = first.value if first.op == "num" and first not in self._names else None
         above = [factor for factor in factors if not self._is_reciprocal(factor)]
@@ -142,6 +153,7 @@ class Printer:
         index, *outer, body = binder.args
         inside = [term.args[0] for term in subterms(body) if term.op in BINDERS]
         taken = [*binder.free, *inside, *[Term("real", (), name) for name in self._names.values()]]
+        taken += [free for named in self._names for free in named.free]
         renamed = fresh(index.value, index.op, taken)
         if renamed is index or binder.op == "exists":
             return binder
