@@ -22,7 +22,7 @@ from checker.kernel.evaluate import (
     decide,
     values,
 )
-from checker.kernel.interval import Interval, absolute, bits, ends, neg, sub
+from checker.kernel.interval import Interval, absolute, bits, ends, neg, signs, sub
 from checker.kernel.statement import Statement
 from checker.kernel.terms import RELATIONS, SEQUENCES, Term, apply, negation, num, substitute
 
@@ -93,7 +93,9 @@ def measure(formula: Term, at: Evaluator) -> Link:
     holds = at.holds(formula)
     if formula.op in RELATIONS:
         left, right = at.value(formula.args[0]), at.value(formula.args[1])
-        gap = mpq(0) if formula.args[0] is formula.args[1] else sub(at.r, right, left)
+        gap = sub(at.r, right, left)
+        if holds is not None and all(signs(gap)):  # decided though the sides overlap: they are equal by their form
+            gap = mpq(0)
         gap = absolute(at.r, gap) if formula.op in ("=", "!=") else gap
         return Link(formula, left, right, gap if formula.op[0] in "<!" else neg(at.r, gap), holds)
     parts, indices = [], []
@@ -132,7 +134,8 @@ def _settle(formula: Term, point: Point, at: Evaluator) -> bool | None:
 def judge(statement: Statement, point: Point, meter: Meter, precisions: Sequence[int] = PRECISIONS) -> Reading:
     hypotheses, parts = [part for h in statement.hypotheses for part in conjuncts(h)], conjuncts(statement.conclusion)
     settled: dict[Term, Link] = {}
-    why, links = "", []
+    links: list[Link] = []
+    why = ""
     for precision in precisions:
         with meter.evaluator({}, precision) as at:
             try:

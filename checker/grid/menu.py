@@ -23,7 +23,7 @@ def _all(kind: Literal["value", "above", "below", "share"], amounts: str) -> lis
 
 
 def menu(stage: Stage) -> Menu:
-    if not stage.matters or any(bound.op == "=" for bound in stage.bounds):
+    if not stage.matters or stage.forced:
         return [[SIMPLEST], [], [], [], []]
     ops = {bound.op[0] if bound.flip is None else side for bound in stage.bounds for side in "<>"}
     has_low, has_high = ">" in ops, "<" in ops
@@ -71,10 +71,10 @@ def brief_choices(stages: Sequence[Stage]) -> Iterator[Sequence[Choice]]:
         yield [random.choice(tiers[0] + (tiers[1] if turn % 3 else [])) for tiers in menus]
 
 
-def choices(stages: Sequence[Stage], tame: bool = False) -> Iterator[Sequence[Choice]]:
+def choices(stages: Sequence[Stage], tame: bool = False, seed: int = 0) -> Iterator[Sequence[Choice]]:
     """Corners first, then whole products while they are small, then a seeded sample. `tame` leaves out extremes."""
     menus = [_with_landmarks(stage)[: 2 if tame else 5] for stage in stages]
-    random = Random(0)
+    random = Random(seed)
     for depth in range(1, 3 if tame else 6):
         lists = [[choice for tier in tiers[:depth] for choice in tier] for tiers in menus]
         size = prod(map(len, lists))

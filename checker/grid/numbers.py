@@ -66,7 +66,7 @@ def written(x: mpq) -> Term:
         for part, sign in ((x.numerator, 1), (x.denominator, -1)):
             digits = part.digits()
             zeros = len(digits) - len(digits.rstrip("0"))
-            if zeros >= 12 and bits(lead := x / TEN ** (sign * zeros)) <= 80:
+            if zeros >= 9 and bits(lead := x / TEN ** (sign * zeros)) <= min(80, 2 * zeros):
                 power = num(10) ** zeros
                 return num(lead) / power if sign < 0 else power if lead == 1 else num(lead) * power
     return num(x)

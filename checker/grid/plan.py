@@ -26,6 +26,15 @@ class Stage:
         return self.variable.op == "int"
 
     @cached_property
+    def forced(self) -> list[Term]:
+        """What equations among the hypotheses say the variable is."""
+        return [bound.term for bound in self.bounds if bound.op == "="]
+
+    @cached_property
+    def dependent(self) -> bool:
+        return any(bound.term.free for bound in self.bounds) or any(len(check.free) > 1 for check in self.unsolved)
+
+    @cached_property
     def landmarks(self) -> list[Term]:
         """Values at which something happens, in terms of earlier variables."""
         x, allowed = self.variable, self.earlier | {self.variable}
@@ -48,7 +57,9 @@ class Plan:
     ) -> None:
         relations = list(dict.fromkeys([*hypotheses, *_domains(hypotheses)]))
         self.conclusion, self.solver = conclusion, Solver(relations, [*fixed, *variables])
+        self.hypotheses = hypotheses
         self.stages: list[Stage] = []
+        self.derived: set[Term] = set()  # these may be undefined where the hypotheses hold
         linked = _linked(conclusion.free, hypotheses)
         remaining = list(variables)
         while remaining:
@@ -59,7 +70,9 @@ class Plan:
             unsolved = [relation for relation in own if not self.solver.settles(relation, x)]
             self.stages.insert(0, Stage(x, bounds, unsolved, x in linked, frozenset([*fixed, *remaining]), self))
             relations = [relation for relation in relations if x not in relation.free]
-            relations += [new for new in self._consequences(bounds) if new not in relations]
+            derived = [new for new in self._consequences(bounds) if new not in relations]
+            relations += derived
+            self.derived.update(derived)
 
     @cached_property
     def turning_points(self) -> list[Term]:
@@ -84,7 +97,7 @@ class Plan:
         for low in lower:
             for high in upper:
                 relation = apply("<" if low.op == ">" or high.op == "<" else "<=", low.term, high.term)
-                if low.term is not high.term and relation.free:
+                if low.term is not high.term and relation.free and not self.solver.is_plain(relation):
                     found.append(relation)
         return found[:MOST_CONSEQUENCES]
 

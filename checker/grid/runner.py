@@ -22,7 +22,7 @@ from checker.language.claims import Axis
 
 Sink = Callable[[Reading], None]
 
-FULL_STEPS, BRIEF_STEPS, WITNESS_STEPS = 130_000, 1200, 15_000
+FULL_STEPS, BRIEF_STEPS, WITNESS_STEPS = 100_000, 1200, 15_000
 BRIEF_POINTS = 12
 STEPS_EACH = 3000  # for a point of our own choosing
 COMPANIONS = 2000  # points in all, when a written grid leaves some variables to us
@@ -56,8 +56,8 @@ def run_grid(
 
 
 def automatic(statement: Statement, brief: bool = False) -> Iterator[Reading]:
-    meter, met = Meter(STEPS_EACH), 0
-    precisions = PRECISIONS[:2] if brief else PRECISIONS[:4]
+    meter, met, doubts = Meter(STEPS_EACH), 0, 0
+    precisions: Sequence[int] = PRECISIONS[:2] if brief else PRECISIONS[:4]
     seen: set[tuple[Term, ...]] = set()
     spaces = Spaces(statement)
     count = 3 if brief else len(list(spaces))
@@ -77,6 +77,9 @@ def automatic(statement: Statement, brief: bool = False) -> Iterator[Reading]:
                 continue
             seen.add(key)
             reading = judge(statement, space.assemble(found[0]), meter, precisions)
+            doubts += reading.status == "undecided" and not reading.out_of_reach
+            if doubts == 10:  # the grid is not `checked` in any case, and only a failure could still matter
+                precisions = PRECISIONS[:2]
             met += reading.status not in ("outside", "uncertain")
             yield reading
 

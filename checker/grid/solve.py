@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from checker.kernel.evaluate import Evaluator, Undecided, Undefined, Value
 from checker.kernel.interval import INFINITY, ends, interval, signs
-from checker.kernel.terms import BINDERS, ONE, PI, RELATIONS, ZERO, Term, apply, equal, num
+from checker.kernel.terms import BINDERS, ONE, PI, RELATIONS, ZERO, Term, apply, equal, num, subterms
 
 MIRROR = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 
@@ -101,10 +101,27 @@ class Solver:
             return 0
         return positive - negative
 
+    def _is_undefined(self, term: Term) -> bool:
+        try:
+            self.box.value(term)
+        except (Undecided, Undefined) as error:
+            return isinstance(error, Undefined) or any(
+                part.op in ("ln", "log") and part.args[0] is ZERO for part in subterms(term)
+            )
+        return False
+
+    def is_plain(self, relation: Term) -> bool:
+        """Whether it follows from the bounds on single variables."""
+        with suppress(Undecided, Undefined):
+            return bool(self.box.holds(relation))
+        return False
+
     def bounds(self, relation: Term, x: Term) -> list[Bound]:
         if (relation, x) not in self.solved:
-            found = self._solve(x, relation.args[0], relation.op, relation.args[1], 12) if _is_link(relation) else ()
-            self.solved[relation, x] = list(found)
+            found = (
+                self._solve(x, relation.args[0], relation.op, relation.args[1], 12) if relation.op in RELATIONS else ()
+            )
+            self.solved[relation, x] = [bound for bound in found if not self._is_undefined(bound.term)]
         return self.solved[relation, x]
 
     def settles(self, relation: Term, x: Term) -> bool:
@@ -151,7 +168,8 @@ class Solver:
             y = u.args[1]
             root = apply("sqrt", t) if y is num(2) else t ** over(ONE, y)
             if self.sign(inner) > 0 or y.op != "num" or y.value.denominator > 1:
-                yield inner, turned(y), root
+                # No power of a positive number is negative, so a negative t must give no bound.
+                yield inner, turned(y), root if self.sign(t) > 0 else apply("sqrt", t) ** over(num(2), y)
             elif y.value % 2 == 0:
                 yield apply("abs", inner), turned(y), root
             else:
@@ -166,7 +184,7 @@ class Solver:
             yield from _unrounded(u, op, t)
 
 
-_INVERSES = {
+_INVERSES: dict[str, Callable[[Term], Term]] = {
     "exp": lambda t: apply("ln", t),
     "ln": lambda t: apply("exp", t),
     "sqrt": lambda t: t * apply("abs", t),
@@ -184,10 +202,6 @@ def _unrounded(u: Term, op: str, t: Term) -> Iterator[tuple[Term, str, Term]]:
     if op in (">", ">=", "="):
         least = apply("floor", t) + 1 if op == ">" else apply("ceil", t)
         yield (inner, ">=", least) if down else (inner, ">", least - 1)
-
-
-def _is_link(formula: Term) -> bool:
-    return formula.op in RELATIONS
 
 
 def _mirrored(relation: Term) -> tuple[Term, str, Term]:

@@ -66,8 +66,7 @@ class Space:
         self, stage: Stage, choice: Choice, point: Point, at: Evaluator, meter: Meter
     ) -> tuple[Term, Range] | None:
         meter.spend(4)
-        forced = [bound.term for bound in stage.bounds if bound.op == "="]
-        for term in forced or ([choice.term] if choice.kind == "exactly" and choice.term is not None else []):
+        for term in stage.forced or ([choice.term] if choice.kind == "exactly" and choice.term is not None else []):
             with suppress(Undefined):
                 value = at.known[stage.variable] = at.value(term)
                 closed = substitute(term, point) if isinstance(value, Interval) else written(value)
@@ -101,7 +100,8 @@ class Space:
                         if trial.holds(check) is False:
                             return position
                     except (Undefined, Undecided):
-                        return -1
+                        if check not in self.plan.derived:
+                            return -1
             return None
 
         if state(x) is None:

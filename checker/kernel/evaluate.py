@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from math import comb
 from typing import Any, Literal, TypeAlias
 
 from gmpy2 import mpq
 
+from checker.kernel.coincidence import are_equal, exact_tangent, exact_value
 from checker.kernel.functions import OPERATIONS, power
 from checker.kernel.interval import (
-    INFINITY,
     Interval,
     Rounding,
     Undecided,
@@ -36,7 +35,7 @@ from checker.kernel.interval import (
     sub,
     surely,
 )
-from checker.kernel.terms import ONE, RELATIONS, SEQUENCES, Term, substitute
+from checker.kernel.terms import RELATIONS, SEQUENCES, Term, substitute
 
 __all__ = ["Env", "Evaluator", "Outcome", "Undecided", "Undefined", "Value", "decide", "enclose", "truth", "values"]
 
@@ -59,7 +58,7 @@ class Evaluator:
     def __init__(self, env: Env, precision: int, steps: int = STEPS) -> None:
         self.known: dict[Term, Any] = dict(env)
         self.r: Rounding = rounding(precision)
-        self.cost = 1 + precision // 512 + (precision // 1024) ** 2
+        self.cost = 1 + precision // 256 + (precision // 1024) ** 2
         self.steps = [steps]  # shared with the evaluators of binders' bodies
         self.outer: Evaluator | None = None
         self.index: Term | None = None
@@ -97,13 +96,13 @@ class Evaluator:
         op, r = term.op, self.r
         if op in OPERATIONS:
             operands = [self.value(arg) for arg in term.args]
-            if len(operands) == 2 or op not in ("add", "mul", "min", "max"):
-                result = OPERATIONS[op](r, *operands)
-                if isinstance(result, Interval) and operands:
-                    with suppress(Undecided):  # `env` may hold an operand but not its parts
-                        return self._simplified(term, result)
-                return result
-            return reduce(partial(OPERATIONS[op], r), operands) if operands else _EMPTY[op]
+            if op == "tan" and (exact := self._by_form(exact_tangent, *term.args)) is not None:
+                return exact
+            if len(operands) != 2 and op in ("add", "mul", "min", "max"):
+                return reduce(partial(OPERATIONS[op], r), operands) if operands else _EMPTY[op]
+            result = OPERATIONS[op](r, *operands)
+            exact = self._by_form(exact_value, term) if isinstance(result, Interval) else None
+            return result if exact is None else r.bounded(exact)
         if op == "if":
             holds = self.holds(term.args[0])
             if holds is None:
@@ -117,33 +116,17 @@ class Evaluator:
             return self._deviation(term)
         raise Undecided(f"{term.value or op} has no value to compute with")
 
-    def _simplified(self, term: Term, enclosure: Interval) -> Value:
-        """The exact value of a defined term in which an operation undoes another: ln(e^3), sqrt(2)^2, pi/pi."""
-        op, args, r = term.op, term.args, self.r
-        exact: Value = enclosure
-        if op == "div" and args[0] is args[1]:
-            exact = _1
-        elif op == "add" and args[1].op == "neg" and args[1].args[0] is args[0]:
-            exact = _0
-        elif op == "ln" and args[0].op in ("exp", "pow", "div", "sqrt"):
-            exact = self._exponent(args[0])
-        elif op == "exp" and args[0].op == "ln":
-            exact = self.value(args[0].args[0])
-        elif op == "pow" and args[0].op == "sqrt" and self.value(args[1]) == 2:
-            exact = self.value(args[0].args[0])
-        return enclosure if isinstance(exact, Interval) else r.bounded(exact)
+    def _by_form(self, rule: Callable[..., Any], *terms: Term) -> Any:
+        """What a rule of `coincidence` finds. It finds nothing where `env` holds a subterm but not its parts."""
 
-    def _exponent(self, term: Term) -> Value:
-        """The y for which the term is e^y, if its form shows one, and otherwise the whole line."""
-        op, args, r = term.op, term.args, self.r
-        self.spend()
-        if op == "exp":
-            return self.value(args[0])
-        if op == "div":
-            return sub(r, self._exponent(args[0]), self._exponent(args[1]))
-        if op in ("pow", "sqrt"):
-            return mul(r, self._exponent(args[0]), self.value(args[1]) if op == "pow" else mpq(1, 2))
-        return _0 if term is ONE else r.between(-INFINITY, INFINITY)
+        def value(term: Term) -> Value:
+            self.spend()
+            return _perhaps(self.value, term)
+
+        try:
+            return rule(*terms, value)
+        except Undecided:
+            return None
 
     def _entry(self, sequence: Term, *positions: Term) -> Value:
         r, root = self.r, self
@@ -214,7 +197,8 @@ class Evaluator:
         for (_, total), number in ways.items():
             less, same, greater = orders(absolute(r, total), limit)
             sure, possible = sure + number * (not (less or same)), possible + number * greater
-        return sure / count**m if sure == possible else r.between(sure / count**m, possible / count**m)
+        outcomes = len(entries) ** m
+        return sure / outcomes if sure == possible else r.between(sure / outcomes, possible / outcomes)
 
     def holds(self, formula: Term) -> bool | None:
         """Returns only if the formula is defined on the whole box; None if it may be either true or false there."""
@@ -222,7 +206,9 @@ class Evaluator:
         self.spend()
         if op in RELATIONS:
             left, right = self.value(args[0]), self.value(args[1])
-            less, same, greater = (False, True, False) if args[0] is args[1] else orders(left, right)
+            less, same, greater = orders(left, right)
+            if same and (less or greater) and (args[0] is args[1] or self._by_form(are_equal, *args)):
+                less = greater = False
             if op in ("=", "!="):
                 return surely(same, less or greater) if op == "=" else surely(less or greater, same)
             right_way, wrong_way = (less, greater) if op[0] == "<" else (greater, less)
