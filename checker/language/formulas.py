@@ -238,7 +238,7 @@ class Builder:
             raise self.error(token, f"A numeral may have {limits.DIGITS:,} digits at most. Write a power: 10^(10^6).")
         mantissa, power = mpq(mpz(whole + fraction, 10), mpz(10) ** len(fraction)), mpz(exponent or "0", 10)
         if abs(power) > limits.EXPANDED_EXPONENT:
-            return num(mantissa) * num(10) ** power
+            return num(mantissa) * num(10) ** num(power)
         return num(mantissa * mpq(10) ** int(power))
 
     def _range(self, parts: list[Node]) -> Term:

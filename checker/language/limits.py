@@ -7,7 +7,7 @@ DIGITS = 100_000  # of a numeral
 EXPANDED_EXPONENT = 1000  # beyond it, 1e5000 is kept as a power, so that a short text never fills memory
 WRITTEN_DEPTH = 200  # brackets and operators inside one another, as written
 TERM_DEPTH = 100  # operators inside one another, with abbreviations expanded
-DISTINCT_TERMS = 200_000  # in one lemma, with functions expanded
+DISTINCT_TERMS = 100_000  # in one lemma, with functions expanded
 BINDER_COPIES = 10_000  # sums and quantifiers in one formula: substitution visits each copy
 INCLUDE_DEPTH = 20
 
