@@ -1,0 +1,1 @@
+"""One module for each output. `words` holds what they say in common."""

@@ -1,0 +1,1 @@
+"""From claims to results: the pipeline, workers, stored proofs and the gate."""

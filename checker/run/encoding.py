@@ -30,8 +30,8 @@ _SHAPES = {
     op: re.compile(shape.replace("n", "[nv]"))
     for ops, shape in [
         ({"pi"}, ""),
-        ({"add", "mul"}, "n*"),
-        ({"min", "max", "list"}, "n+"),
+        ({"add", "mul", "list"}, "n*"),
+        ({"min", "max"}, "n+"),
         ({"neg", "whole", "converges", *terms.UNARY}, "n"),
         ({"div", "pow", *terms.BINARY, *terms.RELATIONS}, "nn"),
         ({"and", "or"}, "f*"),
@@ -42,6 +42,7 @@ _SHAPES = {
         ({"series"}, "vnn"),
         ({"deviation"}, "vnnnnn"),
         ({"all"}, "vnnf"),
+        ({"onward"}, "vnf"),
         ({"exists"}, "vf"),
         ({"lambda"}, "vn"),
     ]

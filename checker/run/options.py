@@ -3,10 +3,13 @@
 import os
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from checker.grid import Reading
+from checker.language.claims import Claim
 from checker.language.errors import suggestion
 from checker.run.errors import BadInput
 from checker.run.store import Store
@@ -22,8 +25,9 @@ class Options:
     store: Store | None = None
     grid_only: bool = False
     replay_only: bool = False
-    explain: bool = False  # spend time on what `show` prints: the hypotheses needed, and the proof in words
-    points: Path | None = None  # a folder that receives every grid point of every claim
+    explain: bool = False  # put the proof into words
+    narrow: bool = False  # spend time on finding the hypotheses that the proof can do without
+    points: Callable[[Claim], AbstractContextManager[Callable[[Reading], None]]] | None = None  # gets every grid point
 
 
 def processors() -> int:
@@ -84,4 +88,5 @@ def _settings(table: Any, file: Path) -> Settings:
     if problems:
         raise BadInput("\n".join(problems))
     paths = tuple(file.parent / path for path in table.get("paths", ()))
-    return Settings(**table | {"paths": paths, "proofs": file.parent / table["proofs"] if "proofs" in table else None})
+    proofs = file.parent / table["proofs"] if "proofs" in table else None
+    return replace(Settings(**table), paths=paths, proofs=proofs)

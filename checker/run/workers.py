@@ -157,17 +157,27 @@ def _serve(pipe: Connection, function: Callable[[Job], Answer], jobs: Sequence[J
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group; the parent acts on it
     _die_with_parent()
     os.dup2(2, 1)  # what a library prints must not end up inside the JSON
-    sys.setrecursionlimit(max(RECURSION_LIMIT, sys.getrecursionlimit()))
     with suppress(EOFError, OSError):
         pipe.send("ready")
         while True:
-            job, start, interruptions = jobs[pipe.recv()], time.monotonic(), deadline.interruptions
-            try:
-                # Code that was cut off may have left its caches half written, and no other job should inherit those.
-                pipe.send((function(job), deadline.interruptions == interruptions))
-            except Exception as error:
-                reason = f"the checker crashed ({type(error).__name__}: {error})"
-                pipe.send((Lost(reason, True, time.monotonic() - start, traceback.format_exc(-20)), False))
+            interruptions = deadline.interruptions
+            answer = attempt(function, jobs[pipe.recv()])
+            # Code that was cut off may have left its caches half written, and no other job should inherit those.
+            reusable = deadline.interruptions == interruptions and not isinstance(answer, Lost)
+            if unsent := attempt(pipe.send, (answer, reusable)):
+                pipe.send((unsent, False))
+
+
+def attempt(function: Callable[[Job], Answer], job: Job) -> Answer | Lost:
+    start, limit = time.monotonic(), sys.getrecursionlimit()
+    sys.setrecursionlimit(max(RECURSION_LIMIT, limit))
+    try:
+        return function(job)
+    except Exception as error:
+        reason = f"the checker crashed ({type(error).__name__}: {error})"
+        return Lost(reason, True, time.monotonic() - start, traceback.format_exc(-20))
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _die_with_parent() -> None:

@@ -23,6 +23,7 @@ EVERY_OPERATOR = (
     apply("converges", series),
     apply("deviation", k, 1, n, n, x, entry),
     apply("all", k, 1, n, entry > 0),
+    apply("onward", k, 1, entry > 0),
     apply("exists", x, x > n),
     apply("lambda", k, x),
     variable("η'", "int[]"),
@@ -37,7 +38,8 @@ CERTIFICATE = Certificate(
 )
 
 
-def test_a_certificate_survives_json():
+def test_a_certificate_with_every_operator_survives_json():
+    assert {term.op for term in terms.subterms(*EVERY_OPERATOR)} >= terms.FUNCTIONS | terms.BINDERS | terms.FORMULAS
     assert decode(json.loads(json.dumps(encode(CERTIFICATE)))) == CERTIFICATE
 
 

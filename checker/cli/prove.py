@@ -1,0 +1,49 @@
+"""`prove`: one formula, with no file."""
+
+import click
+
+from checker.cli import output
+from checker.cli.request import Request, takes
+from checker.language import read_claim
+from checker.report import terminal
+from checker.run.gate import Status
+
+
+# A formula may start with a minus sign, so this command has no short options and reads what is unknown as text.
+@click.command("prove", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, required=True, metavar="FORMULA")
+@click.option("--given", multiple=True, metavar="FORMULA", help="Hypotheses, with commas between them.")
+@click.option("--int", "ints", multiple=True, metavar="NAMES", help="The integer variables. The others are real.")
+@click.option("--for-large", metavar="NAME", help="Claim it from some threshold on.")
+@click.option("--for-small", metavar="NAME", help="Claim it for all small enough positive values.")
+@click.option("--depending-on", multiple=True, metavar="NAMES", help="What the threshold may depend on.")
+@takes("timeout", "grid_only", "grid", "points", "format")
+def prove_command(
+    request: Request,
+    words: tuple[str, ...],
+    given: tuple[str, ...],
+    ints: tuple[str, ...],
+    for_large: str | None,
+    for_small: str | None,
+    depending_on: tuple[str, ...],
+) -> Status:
+    """Decide one formula, for all values of its variables that meet the hypotheses.
+
+    \b
+    checker prove "exp(2*x) - 1 <= 3*x" --given "0 <= x <= 1/4"
+    checker prove "n^3 <= 2^n" --int n --for-large n
+    """
+    claim = read_claim(_one_formula(words), given, ints, for_large, depending_on, for_small)
+    run = request.run([claim], request.options(store=None, explain=True))
+    lines = terminal.answer(run.results[0], output.width()) if run.results else ["Interrupted."]
+    return request.report(run, lines, gates=False)
+
+
+def _one_formula(words: tuple[str, ...]) -> str:
+    known = [name for option in prove_command.params for name in option.opts]
+    for word in words:
+        if word.startswith("--") and word[2:3].isalpha():
+            raise click.NoSuchOption(word.partition("=")[0], possibilities=known)
+    if words[1:]:
+        raise click.UsageError("Give one formula, in quotes. Quote each option's value as well.")
+    return words[0]

@@ -1,0 +1,184 @@
+"""The options that commands share, and the run that they ask for."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, reduce, wraps
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import click
+
+from checker.cli import output
+from checker.kernel.statement import Statement
+from checker.kernel.terms import TRUE, Term
+from checker.language import InputError, read_axis
+from checker.language.claims import Axis, Claim
+from checker.report import as_json, github, junit, markdown, words
+from checker.report.points import Points
+from checker.run.batch import Batch, Memory, Run
+from checker.run.errors import BadInput
+from checker.run.gate import Status
+from checker.run.options import MAX_JOBS, MAX_TIMEOUT, Options, Settings, find_settings, is_timeout
+from checker.run.store import Store
+
+
+def _seconds(_: click.Context, __: click.Parameter, value: float | None) -> float | None:
+    if value is not None and not is_timeout(value):
+        raise click.BadParameter(f"give a number of seconds above 0 and at most {MAX_TIMEOUT}.")
+    return value
+
+
+def _report_file(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    # `--junit *.claims` would hand the first file to the option.
+    if path is not None and Path(os.path.realpath(path)).suffix.lower() in (".claims", ".tex"):
+        raise click.BadParameter(f"{path} would be overwritten. Name the report file first.")
+    return path
+
+
+def _file_option(name: str, description: str) -> Any:
+    kind = click.Path(dir_okay=False, readable=False, path_type=Path)
+    return click.option(name, type=kind, metavar="FILE", callback=_report_file, help=description)
+
+
+_OPTIONS = {
+    "only": click.option(
+        "--only", "-k", multiple=True, metavar="PATTERN", help="A lemma, a claim, a source, or a pattern with * and ?."
+    ),
+    "timeout": click.option(
+        "--timeout", type=float, metavar="SECONDS", callback=_seconds, help="For each claim.  [default: 10]"
+    ),
+    "jobs": click.option(
+        "--jobs", "-j", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Workers.  [default: one for each core]"
+    ),
+    "no_cache": click.option("--no-cache", is_flag=True, help="Neither read nor write stored proofs."),
+    "proofs": click.option(
+        "--proofs",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="FOLDER",
+        help="Where proofs are stored.  [default: .proofs beside each file]",
+    ),
+    "grid_only": click.option("--grid-only", is_flag=True, help="Search for no proofs, and expect `checked` instead."),
+    "grid": click.option("--grid", multiple=True, metavar="'n in 2..100'", help="Replace a variable's grid."),
+    "points": _file_option("--points", "Write every grid point, with its sides and margin, as CSV."),
+    "format": click.option("--format", type=click.Choice(["text", "json"]), default="text", help="What to print."),
+    "junit": _file_option("--junit", "Write a JUnit XML report."),
+    "markdown": _file_option("--markdown", "Write a Markdown summary."),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The shared options as given. What was not given comes from the settings."""
+
+    only: tuple[str, ...] = ()
+    timeout: float | None = None
+    jobs: int | None = None
+    no_cache: bool = False
+    proofs: Path | None = None
+    grid_only: bool = False
+    grid: tuple[str, ...] = ()
+    points: Path | None = None
+    format: str = "text"
+    junit: Path | None = None
+    markdown: Path | None = None
+
+    @cached_property
+    def settings(self) -> Settings:
+        return find_settings(Path())
+
+    @property
+    def store(self) -> Store:
+        return Store(self.proofs or self.settings.proofs)
+
+    def options(self, **changes: Any) -> Options:
+        store = self.store if self.settings.cache and not self.no_cache else None
+        return replace(Options(self.timeout or self.settings.timeout, store, self.grid_only), **changes)
+
+    def run(
+        self, claims: Sequence[Claim], options: Options, among: Sequence[Claim] = (), memory: Memory | None = None
+    ) -> Run:
+        """Checks `claims`. `among` holds the `choose` claims that they may come after."""
+        for path in filter(None, [self.points, self.junit, self.markdown]):
+            with output.writing(path):  # fails now rather than after the run, and leaves no old report in place
+                pass
+        claims = with_grids(claims, self.grid)
+        with ExitStack() as stack:
+            points = Points(claims, Path(stack.enter_context(TemporaryDirectory()))) if self.points else None
+            jobs = self.jobs or self.settings.jobs
+            batch = Batch([*claims, *among], replace(options, points=points), jobs, memory)
+            with batch, output.progress_bar() as progress:
+                run = batch.check(claims, progress)
+            if self.points and points:
+                with output.writing(self.points) as file:
+                    points.join(claims, file)
+        return run
+
+    def report(self, run: Run, lines: Iterable[str], gates: bool = True) -> Status:
+        """Prints `lines` or the JSON, and writes the other reports. A command that `gates` reports to the CI job."""
+        if self.format == "json":
+            output.echo_json(as_json.of_run(run))
+        else:
+            output.echo(lines)
+        for problem in dict.fromkeys(result.unsaved for result in run.results if result.unsaved):
+            output.echo([f"warning: a proof was not stored in {words.visible(problem)}"], err=True)
+        if gates:
+            output.annotate(github.of_run(run))
+            self._write_reports(lambda: junit.of_run(run), lambda: markdown.of_run(run), to_job=True)
+        return run.status
+
+    def guarded(self, work: Callable[[], Status]) -> Status:
+        try:
+            return work()
+        except (InputError, BadInput) as error:
+            message = str(error)
+            with suppress(BadInput):
+                self._write_reports(lambda: junit.of_error(message), lambda: markdown.of_error(message), to_job=False)
+            return output.refuse(error, self.format == "json")
+
+    def _write_reports(self, xml: Callable[[], str], summary: Callable[[], str], to_job: bool) -> None:
+        job = os.environ.get("GITHUB_STEP_SUMMARY") if to_job and output.on_github() else None
+        for path, mode, content in [(self.junit, "w", xml), (self.markdown, "w", summary), (job, "a", summary)]:
+            if path:
+                with output.writing(Path(path), mode) as file:
+                    file.write(content())
+
+
+def takes(*names: str) -> Callable[[Callable[..., Status]], Callable[..., Status]]:
+    """Gives a command the named shared options, or all of them, as a `Request` in its first argument."""
+
+    def decorate(command: Callable[..., Status]) -> Callable[..., Status]:
+        @wraps(command)
+        def invoke(**given: Any) -> Status:
+            request = Request(**{field.name: given.pop(field.name) for field in fields(Request) if field.name in given})
+            return request.guarded(lambda: command(request, **given))
+
+        return reduce(lambda inner, name: _OPTIONS[name](inner), reversed(names or list(_OPTIONS)), invoke)
+
+    return decorate
+
+
+def merged(claims: Sequence[Claim]) -> Claim:
+    """A claim with the variables of all of them, against which an option's names are read."""
+    variables = {x.value: x for claim in reversed(claims) for x in claim.statement.variables}
+    return replace(claims[0], statement=Statement(tuple(variables.values()), TRUE))
+
+
+def with_grids(claims: Sequence[Claim], texts: Sequence[str]) -> list[Claim]:
+    """Each `--grid` replaces the grid of its variable, in the claims that have one of that name."""
+    changed, names = list(claims), set[str]()
+    for text in texts:
+        name = read_axis(text, merged(claims)).variable.value
+        if name in names:
+            raise BadInput(f"--grid is given twice for {name}. List all its values in one.")
+        names.add(name)
+        axes: dict[Term, Axis] = {}  # by variable: one name may be an integer in one lemma and real in the next
+        for position, claim in enumerate(changed):
+            for x in [x for x in claim.statement.variables if x.value == name]:
+                axes[x] = axes.get(x) or read_axis(text, claim)
+                changed[position] = replace(
+                    claim, grid=(*[old for old in claim.grid if old.variable is not x], axes[x])
+                )
+    return changed

@@ -1,0 +1,85 @@
+"""Looking at claims: `show` and `list`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from checker.cli import output
+from checker.cli.request import Request, merged, takes
+from checker.language import read_point
+from checker.language.claims import Claim, Lemma
+from checker.report import as_json, terminal
+from checker.report.at_point import at_point
+from checker.run import library, sources
+from checker.run.gate import Status
+
+
+@click.command("show")
+@click.argument("names", nargs=-1, required=True, metavar="ID [PATH]...")
+@click.option("--at", multiple=True, metavar="eps=1/6,n=10^6", help="Evaluate at this point instead of checking.")
+@takes("timeout", "jobs", "no_cache", "proofs", "grid_only", "grid", "points", "format")
+def show_command(request: Request, names: tuple[str, ...], at: tuple[str, ...]) -> Status:
+    """Show a lemma or a claim in full: statement, hypotheses, source, verdict, proof, margin and time.
+
+    ID may be a pattern. Without a PATH it is looked for in your own files (those of [tool.checker], or else those in
+    the working folder), and then in the library.
+    """
+    lemmas, claims = find(request, names)
+    if at:
+        return _show_at(request, claims, ", ".join(at))
+    run = request.run(claims, request.options(explain=True, narrow=True), sources.claims_of(lemmas))
+    return request.report(run, terminal.lemmas_in_full(lemmas, run, output.width()), gates=False)
+
+
+@click.command("list")
+@click.argument("names", nargs=-1, metavar="[PATTERN]... [PATH]...")
+@takes("only", "format")
+def list_command(request: Request, names: tuple[str, ...]) -> Status:
+    """List claims without checking them: your own if there are any (see `show`), or else the library's."""
+    lemmas, claims = find(request, names)
+    if request.format == "json":
+        output.echo_json(as_json.of_listing(claims))
+    else:
+        output.echo(terminal.listing(lemmas, claims, output.width()))
+    return Status.PASSED
+
+
+def find(request: Request, names: Sequence[str]) -> tuple[list[Lemma], list[Claim]]:
+    """The claims that a mix of paths and patterns names, and all the lemmas that were read to find them."""
+    paths = [Path(name) for name in names if _is_path(name)]
+    patterns = [name for name in names if not _is_path(name)] + list(request.only)
+    own = request.settings.paths or sorted(path for path in Path().glob("*") if sources.is_claims_file(path.name))
+    lemmas = sources.read(paths or own)
+    claims = sources.claims_of(lemmas)
+    if not paths and not (claims and all(sources.matching(claims, pattern) for pattern in patterns)):
+        seen = {os.path.realpath(lemma.place.file) for lemma in lemmas}
+        lemmas += sources.read(file for file in sources.find_files(library.folders()) if str(file) not in seen)
+    return lemmas, sources.select(lemmas, patterns)
+
+
+def _is_path(name: str) -> bool:
+    """A folder that holds no claims is more likely to share its name with a lemma than to be meant."""
+    if name.lower().endswith(sources.SUFFIX) or os.sep in name or "/" in name:
+        return True
+    return os.path.isdir(name) and any(Path(name).rglob(f"*{sources.SUFFIX}"))
+
+
+def _show_at(request: Request, claims: Sequence[Claim], text: str) -> Status:
+    values = {x.value: value for x, value in read_point(text, merged(claims)).items()}
+    readings = [
+        (claim, at_point(claim, {x: values[x.value] for x in claim.statement.variables if x.value in values}))
+        for claim in claims
+    ]
+
+    def lines() -> Iterator[str]:
+        for position, (claim, details) in enumerate(readings):
+            yield "\n" * bool(position) + click.style(claim.id, bold=True)
+            yield from terminal.details(details, output.width())
+
+    if request.format == "json":
+        output.echo_json({"claims": [{"id": claim.id, **dict(details)} for claim, details in readings]})
+    else:
+        output.echo(lines())
+    return Status.PASSED

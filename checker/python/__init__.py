@@ -1,0 +1,1 @@
+"""The checker from Python and from pytest. `checker` exports the public names."""

@@ -1,0 +1,89 @@
+"""The object that `--format json` prints: docs/commands.md lists its fields."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from checker.grid import format_value
+from checker.kernel.terms import Term
+from checker.language.claims import Claim
+from checker.language.printing import text
+from checker.report import words
+from checker.run.batch import Run
+from checker.run.gate import Status
+from checker.run.result import Result
+
+
+def of_run(run: Run) -> dict[str, Any]:
+    return {
+        "claims": [of_result(result) for result in run.results],
+        "summary": {kind.replace(" ", "_"): number for kind, number in words.tally(run).items()},
+        "unfinished": run.unfinished,
+        "status": int(run.status),
+        "seconds": round(run.seconds, 4),
+    }
+
+
+def of_listing(claims: Sequence[Claim]) -> dict[str, Any]:
+    return {"claims": [of_claim(claim) | {"expected": claim.expect} for claim in claims]}
+
+
+def of_claim(claim: Claim) -> dict[str, Any]:
+    return {
+        "id": claim.id,
+        "file": claim.place.file,
+        "line": claim.place.line,
+        "source": claim.source or None,
+        "step": claim.step or None,
+        "claim": claim.text,
+        "hypotheses": words.hypotheses(claim),
+        "variables": {x.value: x.op for x in claim.statement.variables if x is not claim.landau},
+        "limit": words.limit(claim) or None,
+        "fact": claim.is_fact,
+    }
+
+
+def of_result(result: Result) -> dict[str, Any]:
+    claim, grid, judgement, failure = result.claim, result.grid, result.judgement, result.failure
+    limit, margin = claim.statement.limit, grid.margin if grid else None
+    threshold = _text(judgement.threshold) if judgement else None
+    used = result.certificate.hypotheses if result.certificate else None
+    return {
+        "id": claim.id,
+        "verdict": result.verdict,
+        "seconds": round(result.seconds, 4),
+        "counterexample": _point(result.counterexample),
+        "threshold": threshold if limit and not limit.parameters else None,
+        "grid_points": grid.points if grid else 0,
+        "rests_on": list(result.rests_on),
+        "expected": result.expected,
+        "passed": result.status is Status.PASSED,
+        "reason": result.reason or None,
+        "failure": failure
+        and {
+            "link": text(failure.link, claim.lets),
+            "left": None if failure.left is None else format_value(failure.left),
+            "right": None if failure.right is None else format_value(failure.right),
+            "undefined": _text(failure.undefined),
+        },
+        "margin": margin and {"value": format_value(margin.value), "at": _point(margin.point)},
+        "threshold_formula": threshold,
+        "constant": _text(judgement.constant) if judgement else None,
+        "theorems": list(judgement.theorems) if judgement else [],
+        "hypotheses_used": None if used is None else list(used),
+        "proof": list(result.argument) or None,
+        "stuck": None if result.stuck is None else text(result.stuck, claim.lets),
+        "advice": result.advice or None,
+        "stored": result.is_stored,
+        "skipped": result.skipped,
+        "cut_off": list(result.cut_off),
+        "bug": result.bug or None,
+        **of_claim(claim),
+    }
+
+
+def _text(term: Term | None) -> str | None:
+    return None if term is None else text(term)
+
+
+def _point(point: Mapping[Term, Term] | None) -> dict[str, str] | None:
+    return None if point is None else {x.value: text(value) for x, value in point.items()}

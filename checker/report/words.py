@@ -1,0 +1,270 @@
+"""A result in plain words. The outputs share these, and each escapes them in its own way."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from checker.grid import Failure, Link, format_value
+from checker.kernel.interval import Value, rounding
+from checker.kernel.terms import Term
+from checker.language.claims import Claim
+from checker.language.printing import text
+from checker.run.batch import Run
+from checker.run.gate import NEGATIVE, Status
+from checker.run.result import Result
+
+
+class Detail(NamedTuple):
+    label: str
+    lines: list[str]
+
+
+def visible(words: str) -> str:
+    """On one line, and without the control characters that a terminal, a CI runner or an XML parser acts on."""
+    if words.isprintable():
+        return words
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in words)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms" if seconds < 0.9995 else f"{seconds:.1f} s"
+
+
+def rounded(value: Value, digits: int) -> str:
+    """Exact only if that is as short as `digits` digits are."""
+    shown = format_value(value, digits)
+    return format_value(rounding(4 * digits + 64).widen(value), digits) if len(shown) > digits + 4 else shown
+
+
+def file_name(file: str | os.PathLike[str], base: str = "") -> str:
+    """Relative to `base` or the working folder, if the file is inside it."""
+    return os.path.abspath(file).removeprefix(os.path.join(os.path.abspath(base), ""))
+
+
+def place(claim: Claim) -> str:
+    return f"{file_name(claim.place.file)}:{claim.place.line}"
+
+
+def origin(claim: Claim) -> str:
+    return " ".join(filter(None, [claim.source, claim.step]))
+
+
+def verdict(result: Result) -> str:
+    if result.skipped:
+        return "skipped"
+    return "cited" if result.claim.is_fact and result.verdict not in NEGATIVE and not result.bug else result.verdict
+
+
+def headline(result: Result) -> str:
+    """`refuted, expected proved`"""
+    if result.bug:
+        return f"{result.verdict}, because of a bug in the checker"
+    if result.status is not Status.PASSED:
+        return f"{result.verdict}, {'but cited as a fact' if _is_trusted(result) else f'expected {result.expected}'}"
+    if result.verdict in NEGATIVE:
+        return f"{result.verdict}, as expected"
+    return verdict(result) + (f", resting on {count(len(result.rests_on), 'cited fact')}" if result.rests_on else "")
+
+
+def _is_trusted(result: Result) -> bool:
+    return result.claim.is_fact and result.claim.expect == "proved"
+
+
+def point(values: Mapping[Term, Term]) -> str:
+    return ", ".join(f"{text(x)} = {text(value)}" for x, value in values.items() if value is not x)
+
+
+def limit(claim: Claim) -> str:
+    """`for large n depending on eps`"""
+    if (it := claim.statement.limit) is None:
+        return ""
+    others = ", ".join(text(x) for x in it.parameters if x is not claim.landau)
+    return f"for {'small' if it.small else 'large'} {text(it.variable)}" + (f" depending on {others}" if others else "")
+
+
+def variables(claim: Claim) -> str:
+    """`real x, y; int n`"""
+    sorts: dict[str, list[str]] = {}
+    for x in claim.statement.variables:
+        if x is not claim.landau:
+            sorts.setdefault(x.op.removesuffix("[]"), []).append(x.value + "[]" * x.op.endswith("[]"))
+    return "; ".join(f"{sort} {', '.join(sorts[sort])}" for sort in sorted(sorts, reverse=True))
+
+
+def hypotheses(claim: Claim) -> list[str]:
+    return list(claim.hypothesis_texts) or [text(term, claim.lets) for term in claim.statement.hypotheses]
+
+
+def threshold(result: Result) -> str:
+    """`n >= 10, with K = 3`"""
+    it, judgement = result.claim.statement.limit, result.judgement
+    if it is None or judgement is None or judgement.threshold is None:
+        return ""
+    x, bound = text(it.variable), text(judgement.threshold, result.claim.lets)
+    words = f"0 < {x} <= {bound}" if it.small else f"{x} >= {bound}"
+    if it.constant is not None and judgement.constant is not None:
+        words += f", with the constant {text(judgement.constant, result.claim.lets)}"
+    return words
+
+
+def sides(link: Link | Failure) -> list[str]:
+    """Both sides of a link, with digits enough to tell them apart."""
+    if link.left is None or link.right is None:
+        return []
+    for digits in (12, 24, 60):
+        left, right = format_value(link.left, digits), format_value(link.right, digits)
+        if left != right:
+            break
+    else:
+        left, right = format_value(link.left), format_value(link.right)
+    return [f"left   {left}", f"right  {right}"]
+
+
+def refutation(result: Result) -> str:
+    """`at x = 1/2`"""
+    values, it = point(result.counterexample or {}), result.claim.statement.limit
+    if it is None:
+        return f"at {values}" if values else "as it stands"
+    return f"at arbitrarily {'small' if it.small else 'large'} {text(it.variable)}" + (
+        f", with {values}" * bool(values)
+    )
+
+
+def statement(claim: Claim) -> list[Detail]:
+    return _present(
+        [
+            Detail("fact" if claim.is_fact else "claim", [claim.text, limit(claim)]),
+            Detail("given", hypotheses(claim)),
+            Detail("variables", [variables(claim)]),
+        ]
+    )
+
+
+def findings(result: Result) -> list[Detail]:
+    """What a reader needs to see why the verdict is what it is."""
+    claim, failure, certificate = result.claim, result.failure, result.certificate
+    details = []
+    if result.verdict == "refuted":
+        details.append(Detail("fails", [refutation(result)]))
+    if failure and failure.undefined is not None:
+        details.append(Detail("undefined", [text(failure.undefined, claim.lets)]))
+    elif failure:
+        details.append(Detail("false link", [text(failure.link, claim.lets), *sides(failure)]))
+    if result.verdict == "vacuous" and certificate:
+        clashing = _split(claim, certificate.hypotheses)[0]
+        details.append(Detail("clash", [*clashing, limit(claim)]))
+    return _present(
+        [
+            *details,
+            Detail("holds for", [threshold(result)]),
+            Detail("reason", [result.reason]),
+            Detail("stuck at", [] if result.stuck is None else [text(result.stuck, claim.lets)]),
+            Detail("advice", [result.advice]),
+            Detail("rests on", [f"the cited fact {name}" for name in result.rests_on]),
+            Detail("cut off", [f"{stage} ran out of time" for stage in result.cut_off] if certificate else []),
+            Detail("traceback", result.bug.splitlines() if "\n" in result.bug else []),
+        ]
+    )
+
+
+def evidence(result: Result) -> list[Detail]:
+    """The proof and the grid, for a reader who wants everything."""
+    claim, grid, certificate = result.claim, result.grid, result.certificate
+    details = [Detail("proof", list(result.argument))]
+    if result.judgement and certificate:
+        details.append(Detail("theorems", [", ".join(result.judgement.theorems)]))
+        if result.verdict == "proved":
+            details.append(Detail("not needed", _split(claim, certificate.hypotheses)[1]))
+    if grid and grid.points:
+        failing = f", of which {grid.failures:,} {'fails' if grid.failures == 1 else 'fail'}" if grid.failures else ""
+        details.append(Detail("grid", [f"{count(grid.points, 'point')} met the hypotheses{failing}"]))
+    if grid and (margin := grid.margin):
+        at = f" at {point(margin.point)}" if margin.point else ""
+        link = "" if margin.link is claim.statement.conclusion else f"in {text(margin.link, claim.lets)}"
+        details.append(Detail("margin", [rounded(margin.value, 6) + at, link]))
+    return _present(details)
+
+
+def _split(claim: Claim, used: tuple[int, ...] | None) -> tuple[list[str], list[str]]:
+    """The hypotheses that a certificate uses, and the others."""
+    texts = list(enumerate(hypotheses(claim)))
+    return [h for k, h in texts if used is None or k in used], [h for k, h in texts if not (used is None or k in used)]
+
+
+def _present(details: Iterable[Detail]) -> list[Detail]:
+    return [Detail(label, kept) for label, lines in details if (kept := [visible(line) for line in lines if line])]
+
+
+def plain(details: Iterable[Detail]) -> str:
+    return "\n".join(f"{'' if k else label:<11} {line}" for label, lines in details for k, line in enumerate(lines))
+
+
+def explanation(result: Result) -> str:
+    """A failure in full, for outputs that hold one block of text."""
+    return plain([*statement(result.claim), *findings(result)])
+
+
+def note(result: Result) -> str:
+    """The one line that a table has room for."""
+    notes = [
+        f"fails {refutation(result)}" if result.verdict == "refuted" else "",
+        f"holds for {threshold(result)}" if threshold(result) else "",
+        f"rests on the cited {'facts' if result.rests_on[1:] else 'fact'} {', '.join(result.rests_on)}"
+        if result.rests_on
+        else "",
+        result.reason if verdict(result) == "unknown" else "",
+        f"{result.cut_off[0]} ran out of time" if result.cut_off and verdict(result) != "unknown" else "",
+    ]
+    return visible("; ".join(filter(None, notes)))
+
+
+_KINDS = (
+    "proved",
+    "proved from cited facts",
+    "checked",
+    "unknown",
+    "refuted",
+    "vacuous",
+    "refuted as expected",
+    "vacuous as expected",
+    "cited",
+    "skipped",
+)
+
+
+def _kind(result: Result) -> str:
+    if result.verdict in NEGATIVE and result.status is Status.PASSED:
+        return f"{result.verdict} as expected"
+    return "proved from cited facts" if result.verdict == "proved" and result.rests_on else verdict(result)
+
+
+def tally(run: Run) -> dict[str, int]:
+    """Expected refutations and facts are counted apart, so that a green run never reads as "the paper is right"."""
+    counts = Counter(map(_kind, run.results))
+    return {kind: counts[kind] for kind in _KINDS}
+
+
+def summary(run: Run) -> str:
+    counts = ", ".join(f"{number:,} {kind}" for kind, number in tally(run).items() if number)
+    return count(len(run.results), "claim") + (f": {counts}" if counts else "")
+
+
+def outcome(run: Run) -> str:
+    if run.unfinished:
+        return f"Interrupted: {count(run.unfinished, 'claim')} not finished."
+    failed = Counter(result.status for result in run.results)
+    parts = [
+        f"{count(failed[status], 'claim')} {what}"
+        for status, what in [
+            (Status.BUG, "hit a bug in the checker"),
+            (Status.CONTRARY, "went against what was expected"),
+            (Status.SHORT, "fell short of what was expected"),
+        ]
+        if failed[status]
+    ]
+    return f"Failed: {', '.join(parts)}." if parts else "Passed: every verdict is as expected."

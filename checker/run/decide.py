@@ -1,0 +1,133 @@
+"""One claim to one result. The stages propose certificates, and `_accept` alone turns one into a verdict."""
+
+import time
+from functools import partial
+
+from checker.grid import explain_failure
+from checker.kernel.certificate import Certificate, Rejected
+from checker.kernel.replay import replay
+from checker.language.claims import Claim
+from checker.language.printing import text
+from checker.run import stages
+from checker.run.deadline import until
+from checker.run.options import Options
+from checker.run.result import Result, cited, expectation
+from checker.run.stages import Stage
+from checker.run.store import Unavailable
+
+# Tried in order until one decides, each with the share of the timeout by which it must have ended.
+STORED = Stage("replaying the stored proof", lambda result, options: _replay_stored(result, options), 0.4)
+BRIEF_GRID = Stage("the brief grid", stages.brief_grid, 0.5)
+QUICK_COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=1), 0.55)
+PROOF = Stage("the proof search", stages.proof, 0.75)
+GRID = Stage("the grid", stages.whole_grid, 1.0)
+COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=3), 1.0)
+
+CROSS_CHECK = Stage("the cross-check on the grid", stages.cross_check, 1.0)
+NARROW = Stage("the search for needless hypotheses", stages.narrowed, 0.8)
+
+
+def decide(claim: Claim, options: Options) -> Result:
+    start, result = time.monotonic(), Result(claim, expectation(claim, options))
+
+    def run(stage: Stage) -> Certificate | None:
+        finished = until(start + stage.share * options.timeout, lambda: [stage.work(result, options)])
+        result.cut_off += () if finished else (stage.name,)
+        return finished[0] if finished else None
+
+    for stage in _plan(claim, options):
+        if certificate := run(stage):
+            _accept(result, certificate, stage.name)
+        if result.certificate or result.bug:
+            break
+    if result.certificate and not options.replay_only and (certificate := run(CROSS_CHECK)):
+        _accept(result, certificate, CROSS_CHECK.name)
+    if result.certificate and options.store and not (result.is_stored or options.grid_only or options.replay_only):
+        try:
+            options.store.save(claim, result.certificate)
+        except Unavailable as error:
+            result.unsaved = f"{options.store.path(claim).parent}: {error}"
+    if options.narrow and result.verdict == "proved" and (certificate := run(NARROW)):
+        _accept(result, certificate, NARROW.name)
+    _describe(result, options)
+    result.seconds = time.monotonic() - start
+    return result
+
+
+def _plan(claim: Claim, options: Options) -> list[Stage]:
+    on_grid = claim.statement.limit is None  # no finite point says anything about a limit
+    if options.replay_only:
+        wants_grid = on_grid and (claim.is_fact or claim.expect == "checked")
+        return [STORED._replace(share=1.0), GRID] if wants_grid else [STORED._replace(share=1.0)]
+    if options.grid_only:
+        return [BRIEF_GRID, GRID, COUNTEREXAMPLE] if on_grid else []
+    return [STORED, BRIEF_GRID, QUICK_COUNTEREXAMPLE, PROOF, GRID, COUNTEREXAMPLE] if on_grid else [STORED, PROOF]
+
+
+def _judge(result: Result, certificate: Certificate) -> None:
+    facts = {fact.id: fact.statement for fact in cited(result.claim) if fact.is_fact}
+    judgement = replay(result.claim.statement, certificate, facts)
+    if not (result.claim.is_fact and judgement.verdict == "proved"):  # a fact stays what its author called it
+        result.certificate, result.judgement = certificate, judgement
+        result.verdict, result.rests_on = judgement.verdict, judgement.rests_on
+
+
+def _accept(result: Result, certificate: Certificate, origin: str) -> None:
+    try:
+        _judge(result, certificate)
+    except Rejected as error:
+        reason = f"the checker contradicted itself: the kernel rejected the result of {origin} ({error})"
+        result.withdraw(reason, bug=reason)
+
+
+def _replay_stored(result: Result, options: Options) -> None:
+    if options.store is None:
+        return
+    try:
+        stored = options.store.load(result.claim)
+    except Unavailable as error:
+        result.reason = str(error)
+        return
+    # A stale proof may still hold, and a referee has no other. An author gets what a fresh run would find.
+    if options.replay_only or not stored.stale:
+        try:
+            _judge(result, stored.certificate)
+        except Exception as error:  # anyone may have written the file, so no failure here is the checker's own
+            result.reason = f"the kernel rejected the stored proof ({error})"
+    if stored.stale:
+        result.reason = "the claim has changed since its proof was stored"
+    result.is_stored = result.certificate is not None
+
+
+def _describe(result: Result, options: Options) -> None:
+    claim, grid = result.claim, result.grid
+    if result.certificate:
+        result.reason, result.stuck, result.advice = "", None, ""
+        if result.verdict == "refuted" and claim.statement.limit is None and result.certificate.point_proof is None:
+            result.failure = explain_failure(claim.statement, dict(result.certificate.point))
+        elif options.explain:
+            result.argument = stages.argument(claim, result.certificate)
+        return
+    if result.bug or result.reason == stages.FALSE_FACT:
+        return
+    reasons = [f"{stage} ran out of time" for stage in result.cut_off[:1]]
+    if options.grid_only and (claim.statement.limit or claim.statement.conclusion.op == "exists"):
+        result.skipped = True
+        reasons.append("skipped, because no grid can check it")
+    elif claim.is_fact:
+        reasons.append("a cited fact is taken on trust")
+    elif options.grid_only:
+        reasons.append("no proof was searched for")
+    elif not reasons:
+        reasons.append(result.reason if options.replay_only else "no proof was found")
+    if grid and result.is_grid_whole and not result.skipped:
+        if grid.checked:
+            result.verdict = "checked"
+        elif grid.undecided_at is not None:
+            where = ", ".join(f"{text(x)} = {text(value)}" for x, value in grid.undecided_at.items())
+            reasons.append(f"the grid is undecided{f' at {where}' if where else ''}: {grid.undecided_why}")
+        else:
+            reasons.append("no grid point meets the hypotheses")
+    elif GRID.name in result.cut_off[1:]:
+        reasons.append("so did the grid")
+    result.reason = "; ".join(reasons)

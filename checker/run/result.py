@@ -1,0 +1,78 @@
+"""All that is known about one claim after a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from checker.grid import Failure, GridReport
+from checker.kernel.certificate import Certificate, Judgement
+from checker.kernel.terms import Term
+from checker.language.claims import Claim, Verdict
+from checker.run.gate import Status, judge
+from checker.run.options import Options
+
+
+@dataclass
+class Result:
+    """The stages of `decide` fill this in. It crosses a pipe, so every field must pickle."""
+
+    claim: Claim
+    expected: Verdict  # the claim's `expect`, lowered for a fact and under --grid-only
+    verdict: Verdict = "unknown"
+    reason: str = ""  # why it is only `checked` or `unknown`
+    seconds: float = 0.0
+    certificate: Certificate | None = None  # set together with the judgement, once the kernel has accepted it
+    judgement: Judgement | None = None
+    rests_on: tuple[str, ...] = ()  # the judgement's facts, and those of the `choose` claims before it
+    grid: GridReport | None = None
+    is_grid_whole: bool = False  # the full grid ran, and not only the brief one
+    failure: Failure | None = None  # how the claim fails at the counterexample
+    stuck: Term | None = None
+    advice: str = ""
+    argument: tuple[str, ...] = ()  # the proof in words, if it was asked for
+    is_stored: bool = False  # the certificate came from the store
+    unsaved: str = ""  # why the certificate could not be stored
+    cut_off: tuple[str, ...] = ()  # the stages that the clock ended
+    skipped: bool = False
+    bug: str = ""  # how the checker crashed or contradicted itself
+
+    @property
+    def status(self) -> Status:
+        if self.bug:
+            return Status.BUG
+        return Status.PASSED if self.skipped else judge(self.verdict, self.expected)
+
+    @property
+    def counterexample(self) -> dict[Term, Term] | None:
+        """A value for every variable. Under a limit the values may hold the limit's variable."""
+        if self.verdict != "refuted" or self.certificate is None:
+            return None
+        point = dict(self.certificate.point)
+        limit = self.claim.statement.limit
+        return {x: point.get(x, x) for x in self.claim.statement.variables if not limit or x is not limit.constant}
+
+    def withdraw(self, reason: str, bug: str = "") -> None:
+        self.verdict, self.reason, self.bug = "unknown", reason, bug
+        self.certificate, self.judgement, self.failure, self.argument = None, None, None, ()
+
+    def withdrawn(self, reason: str, bug: str = "") -> Result:
+        copy = replace(self)
+        copy.withdraw(reason, bug)
+        return copy
+
+
+def expectation(claim: Claim, options: Options) -> Verdict:
+    if claim.expect == "proved" and claim.is_fact:
+        return "unknown"
+    return "checked" if claim.expect == "proved" and options.grid_only else claim.expect
+
+
+def cited(claim: Claim) -> list[Claim]:
+    """Each claim and fact that this one cites, directly or not, once."""
+    found, seen = [claim], {id(claim)}
+    for citing in found:
+        for citation in citing.citations:
+            if id(citation.claim) not in seen:
+                seen.add(id(citation.claim))
+                found.append(citation.claim)
+    return found[1:]
