@@ -18,6 +18,7 @@
 | whole                                | term                         |          |
 | converges                            | series                       |          |
 | all                                  | k, first, last, formula      |          |
+| onward (`all` from `first` on)       | k, first, formula            |          |
 | exists                               | x, formula                   |          |
 | list, lambda (values of a sequence)  | entries from `first`; k, body|          |
 
@@ -42,10 +43,10 @@ BINARY = frozenset({"log", "binomial", "mod", "gcd"})
 FUNCTIONS = UNARY | BINARY | {"min", "max"}
 SEQUENCES = frozenset({"real[]", "int[]"})
 VARIABLES = SEQUENCES | {"real", "int"}
-BINDERS = frozenset({"sum", "prod", "series", "deviation", "all", "exists", "lambda"})
+BINDERS = frozenset({"sum", "prod", "series", "deviation", "all", "onward", "exists", "lambda"})
 OPPOSITE = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 RELATIONS = frozenset(OPPOSITE)
-FORMULAS = RELATIONS | {"and", "or", "not", "whole", "converges", "all", "exists"}
+FORMULAS = RELATIONS | {"and", "or", "not", "whole", "converges", "all", "onward", "exists"}
 
 Operand: TypeAlias = "Term | int | mpq"
 

@@ -1,0 +1,45 @@
+"""That a term from a certificate is built as `terms.py` describes. The rest of the kernel relies on it."""
+
+from __future__ import annotations
+
+import re
+
+from gmpy2 import mpq
+
+from checker.kernel.certificate import Rejected
+from checker.kernel.terms import BINARY, FORMULAS, RELATIONS, SEQUENCES, UNARY, VARIABLES, Term, subterms
+
+# The arguments of each op, a letter each: k an int variable, x a real one, n another number, f a formula, s a sequence.
+_NUMBER = "[kxn]"
+_SHAPES = {
+    op: re.compile(shape.replace("N", _NUMBER))
+    for ops, shape in [
+        (VARIABLES | {"num", "pi"}, ""),
+        (UNARY | {"neg", "whole", "converges"}, "N"),
+        (BINARY | RELATIONS | {"div", "pow"}, "NN"),
+        ({"add", "mul", "list"}, "N*"),
+        ({"min", "max"}, "N+"),
+        ({"and", "or"}, "f*"),
+        ({"not"}, "f"),
+        ({"if"}, "fNN"),
+        ({"at"}, "sNNN"),
+        ({"sum", "prod"}, "kNNN"),
+        ({"series"}, "kNN"),
+        ({"deviation"}, "kNNNNN"),
+        ({"all"}, "kNNf"),
+        ({"onward"}, "kNf"),
+        ({"exists"}, "[kx]f"),
+        ({"lambda"}, "kN"),
+    ]
+    for op in ops
+}
+_LETTERS = {"int": "k", "real": "x"} | dict.fromkeys(FORMULAS, "f") | dict.fromkeys(SEQUENCES | {"list", "lambda"}, "s")
+
+
+def require_well_formed(*roots: Term) -> None:
+    for term in subterms(*roots):
+        kinds = "".join([_LETTERS.get(arg.op, "n") for arg in term.args])
+        label = mpq if term.op == "num" else str if term.op in VARIABLES else type(None)
+        shaped = term.op in _SHAPES and _SHAPES[term.op].fullmatch(kinds) and isinstance(term.value, label)
+        if not shaped or (term.op == "converges" and term.args[0].op != "series"):
+            raise Rejected(f"a term with the operation {term.op!r} is malformed")
