@@ -24,7 +24,7 @@ from checker.kernel.evaluate import (
 )
 from checker.kernel.interval import Interval, absolute, bits, ends, neg, signs, sub
 from checker.kernel.statement import Statement
-from checker.kernel.terms import RELATIONS, SEQUENCES, Term, apply, negation, num, substitute
+from checker.kernel.terms import RELATIONS, SEQUENCES, Term, apply, negation, num, substitute, subterms
 
 Status = Literal["outside", "true", "false", "undefined", "undecided", "uncertain"]
 
@@ -127,8 +127,10 @@ def _written_out(formula: Term, point: Mapping[Term, Term]) -> Term:
 
 def _settle(formula: Term, point: Point, at: Evaluator) -> bool | None:
     """As in `decide`, a second try writes the values out, since the two sides may then be the same term."""
-    holds = at.holds(formula)
-    return at.holds(_written_out(formula, point)) if holds is None and at.r.precision <= PRECISIONS[1] else holds
+    with suppress(Undecided):
+        if (holds := at.holds(formula)) is not None:
+            return holds
+    return at.holds(_written_out(formula, point))
 
 
 def judge(statement: Statement, point: Point, meter: Meter, precisions: Sequence[int] = PRECISIONS) -> Reading:
@@ -186,13 +188,16 @@ def _unsettled(hypotheses: list[Term], point: Point, at: Evaluator) -> list[Term
 
 def _link(formula: Term, point: Point, at: Evaluator) -> Link:
     try:
-        link = measure(formula, at)
-        if link.holds is None and at.r.precision <= PRECISIONS[1]:
-            again = measure(_written_out(formula, point), at)
-            return link._replace(holds=again.holds, margin=again.margin)
+        with suppress(Undecided):
+            link = measure(formula, at)
+            if link.holds is not None or all(term.op == "num" for term in point.values()):
+                return link
+        link = measure(_written_out(formula, point), at)
+        return link._replace(link=formula) if formula.op in RELATIONS else link
     except Undefined as error:
-        return Link(formula, holds=False, undefined=error.term)
-    return link
+        written = (term for term in subterms(formula) if _written_out(term, point) is error.term)
+        fault = error.term if error.term is None or error.term.free else next(written, error.term)
+        return Link(formula, holds=False, undefined=fault)
 
 
 def _is_beyond(at: Evaluator, exponent: int) -> bool:

@@ -24,7 +24,8 @@ def _all(kind: Literal["value", "above", "below", "share"], amounts: str) -> lis
 
 def menu(stage: Stage) -> Menu:
     if not stage.matters or stage.forced:
-        return [[SIMPLEST], [], [], [], []]
+        other_roots = [Choice("exactly", term=bound.term) for bound in stage.bounds if stage.forced and bound.op == "?"]
+        return [[SIMPLEST, *other_roots], [], [], [], []]
     ops = {bound.op[0] if bound.flip is None else side for bound in stage.bounds for side in "<>"}
     has_low, has_high = ">" in ops, "<" in ops
     sides: list[Literal["above", "below"]] = ["above", "below"]
@@ -94,3 +95,16 @@ def companions(stages: Sequence[Stage], count: int) -> list[Sequence[Choice]]:
     """Choices for the variables that a written grid leaves out."""
     distinct = dict.fromkeys(map(tuple, islice(choices(stages, tame=True), 4 * count)))
     return list(islice(distinct, count))
+
+
+def at_random(stage: Stage, random: Random, spread: int) -> Choice:
+    """An end now and then, and otherwise a number that no grid would hold, within about 10^spread of 1."""
+    ends, plain = menu(stage)[:2]
+    if not plain or random.random() < 0.25:
+        return random.choice(ends)
+    kind = random.choice([choice.kind for choice in plain if choice.kind != "value"])
+    if kind == "share":
+        return Choice(kind, mpq(random.randrange(1, 1009), 1009))
+    return Choice(
+        kind, mpq(random.randrange(10, 100), 37) * TEN ** random.randint(0 if stage.whole else -spread, spread)
+    )

@@ -70,7 +70,9 @@ class Plan:
             unsolved = [relation for relation in own if not self.solver.settles(relation, x)]
             self.stages.insert(0, Stage(x, bounds, unsolved, x in linked, frozenset([*fixed, *remaining]), self))
             relations = [relation for relation in relations if x not in relation.free]
-            derived = [new for new in self._consequences(bounds) if new not in relations]
+            needs = [need for relation in own for need in self.solver.needs[relation, x]]
+            derived = [new for new in dict.fromkeys(needs + _consequences(bounds)) if new not in relations]
+            derived = [new for new in derived if new.free and not self.solver.is_plain(new)][:MOST_CONSEQUENCES]
             relations += derived
             self.derived.update(derived)
 
@@ -87,19 +89,28 @@ class Plan:
             roots = min(len(outside_binders(self.solver.bounds(equation, x)[0].term)) for equation in equations)
             return -1, x.op == "int", not alone, roots
         unsolved = sum(not self.solver.settles(relation, x) for relation in shared)
-        buried = sum(x not in relation.args for relation in shared)
+        buried = sum(x not in _subjects(relation) for relation in shared)
         return unsolved, buried > 0, buried > 0 and x.op == "int", buried
 
-    def _consequences(self, bounds: list[Bound]) -> list[Term]:
-        lower = [bound for bound in bounds if bound.op in (">", ">=", "=") and bound.flip is None]
-        upper = [bound for bound in bounds if bound.op in ("<", "<=", "=") and bound.flip is None]
-        found = []
-        for low in lower:
-            for high in upper:
-                relation = apply("<" if low.op == ">" or high.op == "<" else "<=", low.term, high.term)
-                if low.term is not high.term and relation.free and not self.solver.is_plain(relation):
-                    found.append(relation)
-        return found[:MOST_CONSEQUENCES]
+
+def _subjects(relation: Term) -> Sequence[Term]:
+    """What a relation reads as a bound on: a side, or the operands of a distance such as `abs(x - y) <= eta`."""
+    small = relation.args[relation.op[0] == ">"] if relation.op in RELATIONS else relation
+    if small.op != "abs":
+        return relation.args
+    inner = small.args[0]
+    return [part.args[0] if part.op == "neg" else part for part in (inner.args if inner.op == "add" else [inner])]
+
+
+def _consequences(bounds: list[Bound]) -> list[Term]:
+    lower = [bound for bound in bounds if bound.op in (">", ">=", "=") and bound.flip is None]
+    upper = [bound for bound in bounds if bound.op in ("<", "<=", "=") and bound.flip is None]
+    return [
+        apply("<" if low.op == ">" or high.op == "<" else "<=", low.term, high.term)
+        for low in lower
+        for high in upper
+        if low.term is not high.term
+    ]
 
 
 def _domains(hypotheses: Sequence[Term]) -> list[Term]:

@@ -66,7 +66,7 @@ def automatic(statement: Statement, brief: bool = False) -> Iterator[Reading]:
             return
         alone = not space.shape and not any(part.op == "or" for h in statement.hypotheses for part in conjuncts(h))
         start, before = meter.spent, met
-        allowed = (BRIEF_STEPS if brief else FULL_STEPS) // (1 if alone else count)
+        allowed = BRIEF_STEPS // (1 if alone else count) if brief else (FULL_STEPS - start) // (count - position)
         for choices in (menu.brief_choices if brief else menu.choices)(space.stages):
             if meter.spent - start > (allowed if met or not brief else WITNESS_STEPS // (1 if alone else count)):
                 break

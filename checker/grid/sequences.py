@@ -28,14 +28,14 @@ def size_variables(statement: Statement) -> list[Term]:
     return ordered(found.intersection(statement.variables))
 
 
-def layout(statement: Statement, sequences: list[Term], sizes: Point) -> Point:
+def layout(statement: Statement, sequences: list[Term], sizes: Point, constant: bool = False) -> Point:
     """For each sequence, a list of new variables. Raises `Undecided` if one would be too long."""
     shape = {}
     for sequence in sequences:
         ranges = [term.args[2:] for term in _entries(statement) if term.args[0] is sequence]
         spans = [_indices(substitute(first, sizes), substitute(last, sizes)) for first, last in ranges]
         length = max(map(len, spans), default=0)
-        distinct = length if length <= DISTINCT_ENTRIES else 3
+        distinct = 1 if constant else length if length <= DISTINCT_ENTRIES else 3
         names = [f"{sequence.value}[{min(k, distinct - 1):02}]" for k in range(length)]
         shape[sequence] = Term("list", tuple([variable(name, sequence.op[:-2]) for name in names]))
     return shape

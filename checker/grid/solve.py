@@ -91,6 +91,7 @@ class Solver:
                     with suppress(Undecided, Undefined, ValueError):
                         box[x] = _narrowed(box[x], op, Evaluator(box, 64, 500).value(other))
         self.box = Evaluator(box, 64, 20_000)
+        self.needs: dict[tuple[Term, Term], list[Term]] = {}  # of the other variables, for any solution to exist
         self.solved: dict[tuple[Term, Term], list[Bound]] = {}
 
     def sign(self, term: Term) -> int:
@@ -121,7 +122,9 @@ class Solver:
             found = (
                 self._solve(x, relation.args[0], relation.op, relation.args[1], 12) if relation.op in RELATIONS else ()
             )
-            self.solved[relation, x] = [bound for bound in found if not self._is_undefined(bound.term)]
+            bounds = [bound for bound in found if not self._is_undefined(bound.term)]
+            self.needs[relation, x] = [bound.term for bound in bounds if bound.op == "needs"]
+            self.solved[relation, x] = [bound for bound in bounds if bound.op != "needs"]
         return self.solved[relation, x]
 
     def settles(self, relation: Term, x: Term) -> bool:
@@ -144,6 +147,8 @@ class Solver:
         if u is x:
             yield Bound(op, target, None if sign else a)
         else:
+            if (op == "=" or (sign and op[0] == "<")) and self.sign(u) > 0:
+                yield Bound("needs", target >= 0)
             for parts in self._undo(x, u, op if sign or op in ("=", "!=") else "?", target):
                 yield from self._solve(x, *parts, depth - 1)
 

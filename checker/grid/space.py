@@ -66,7 +66,7 @@ class Space:
         self, stage: Stage, choice: Choice, point: Point, at: Evaluator, meter: Meter
     ) -> tuple[Term, Range] | None:
         meter.spend(4)
-        for term in stage.forced or ([choice.term] if choice.kind == "exactly" and choice.term is not None else []):
+        for term in [choice.term] if choice.kind == "exactly" and choice.term is not None else stage.forced:
             with suppress(Undefined):
                 value = at.known[stage.variable] = at.value(term)
                 closed = substitute(term, point) if isinstance(value, Interval) else written(value)
@@ -189,7 +189,7 @@ class Spaces:
         space = Space(scalar, TRUE, variables, list(given), {})
         free = [stage.variable for stage in space.stages if stage.variable in sizes]
         steps = [(k,) * len(free) for k in (0, 1, 2, 3)]
-        steps += [*islice(product((0, 1, 2), repeat=len(free)), 9), *[(k,) * len(free) for k in (5, 19, 99)]]
+        steps += [*islice(product((0, 1, 2), repeat=len(free)), 9), *[(k,) * len(free) for k in (5, 9, 19, 99)]]
         seen = []
         for step in steps:
             wanted = {x: Choice("above", mpq(k)) for x, k in zip(free, step, strict=True)}
@@ -197,4 +197,7 @@ class Spaces:
             if found is not None and (lengths := {x: found[0][x] for x in sizes}) not in seen:
                 seen.append(lengths)
                 with suppress(Undecided, Undefined):
-                    yield {**lengths, **layout(statement, sequences, lengths)}
+                    # A constant sequence is so often the extreme case that it gets a space of its own.
+                    constant, general = (layout(statement, sequences, lengths, flag) for flag in (True, False))
+                    yield from [{**lengths, **constant}] if constant != general else []
+                    yield {**lengths, **general}

@@ -1,4 +1,4 @@
-"""Exact values and equalities that the form of a term shows, and that no precision would: ln(e^3), sin(pi), sqrt(2)^2.
+"""Exact values and equalities that the form of a term shows, and that no precision would: ln(e^3), sin(pi).
 
 Each function takes terms that are defined on the box, and `value`, which encloses their parts there.
 """
@@ -26,7 +26,7 @@ def exact_value(term: Term, value: Valuer) -> mpq | None:
         return mpq(1)
     if op == "add" and len(args) == 2 and args[1].op == "neg" and args[1].args[0] is args[0]:
         return mpq(0)
-    if (op == "exp" and args[0].op == "ln") or (op == "pow" and args[0].op == "sqrt" and value(args[1]) == 2):
+    if op == "exp" and args[0].op == "ln":
         return _exact(value(args[0].args[0]))
     if op in ("sin", "cos") and (turn := _over_pi(args[0], value)) is not None:
         return _SINES.get((turn + mpq(op == "cos", 2)) % 2)

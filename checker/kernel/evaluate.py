@@ -23,6 +23,7 @@ from checker.kernel.interval import (
     div,
     floor,
     hull,
+    is_at_most,
     is_nonnegative,
     is_positive,
     is_whole,
@@ -53,7 +54,9 @@ class Exhausted(Undecided):
 
 
 class Evaluator:
-    """Evaluates on one box, each subterm once. What `env` holds is taken as defined, and an `int` as whole."""
+    """Evaluates on one box, each subterm once. The box holds the points at which every entry of `env` is defined and
+    lies in its value, and every `int` variable is whole.
+    """
 
     def __init__(self, env: Env, precision: int, steps: int = STEPS) -> None:
         self.known: dict[Term, Any] = dict(env)
@@ -131,7 +134,7 @@ class Evaluator:
     def _entry(self, sequence: Term, *positions: Term) -> Value:
         r, root = self.r, self
         index, first, last = map(self.value, positions)
-        require(is_whole(r, index), is_nonnegative(sub(r, index, first)), is_nonnegative(sub(r, last, index)))
+        require(is_whole(r, index), is_at_most(first, index), is_at_most(index, last))
         if sequence.op == "lambda":
             return self.bind(sequence.args[0], index).value(sequence.args[1])
         while root.outer is not None:

@@ -91,6 +91,9 @@ def power(r: Rounding, x: Value, y: Value) -> Value:
         exact = _rational_power(r, x, y)
         if exact is not None:
             return exact
+    if isinstance(x, Interval) and x.square is not None and not isinstance(y, Interval) and y % 2 == 0:
+        return power(r, x.square, y / 2)
+    square = x if y == _HALF and not isinstance(x, Interval) else None
     x = r.widen(x)
     if not negative:
         result = _nonnegative_power(r, x, y)
@@ -102,7 +105,7 @@ def power(r: Rounding, x: Value, y: Value) -> Value:
     else:
         below = r.widen(neg(r, _nonnegative_power(r, r.between(max(r.down.minus(x.hi), 0), r.up.minus(x.lo)), y)))
         result = hull(r, below, _nonnegative_power(r, r.between(0, x.hi), y)) if positive else below
-    return Interval(result.lo, result.hi, bool(x.whole and whole and is_nonnegative(y)), not zero)
+    return Interval(result.lo, result.hi, bool(x.whole and whole and is_nonnegative(y)), not zero, square)
 
 
 def _rational_power(r: Rounding, x: mpq, y: mpq) -> mpq | None:

@@ -31,12 +31,13 @@ class Interval:
     """The reals from `lo` to `hi`; only the integers among them if `whole`, and not 0 if `nonzero`.
 
     An infinite end means unbounded and is never attained. `nonzero` keeps the sign of a value that underflows.
+    `square` is the exact square of the one number meant, if that is known.
     """
 
-    __slots__ = ("hi", "lo", "nonzero", "whole")
+    __slots__ = ("hi", "lo", "nonzero", "square", "whole")
 
-    def __init__(self, lo: mpfr, hi: mpfr, whole: bool = False, nonzero: bool = False) -> None:
-        self.lo, self.hi, self.whole = lo, hi, whole
+    def __init__(self, lo: mpfr, hi: mpfr, whole: bool = False, nonzero: bool = False, square: mpq = None) -> None:
+        self.lo, self.hi, self.whole, self.square = lo, hi, whole, square
         self.nonzero: bool = nonzero or lo > 0 or hi < 0
 
     def __repr__(self) -> str:
@@ -97,6 +98,8 @@ def signs(x: Value) -> tuple[bool, bool, bool]:
 
 def orders(x: Value, y: Value) -> tuple[bool, bool, bool]:
     """Whether x may be less than y, may equal it, and may be greater."""
+    if not isinstance(x, Interval) and not isinstance(y, Interval):
+        return x < y, x == y, x > y
     (a, b), (c, d) = ends(x), ends(y)
     apart = b < c or d < a or ((b == 0 == c or d == 0 == a) and not (signs(x)[1] and signs(y)[1]))
     return a < d, not apart, b > c
@@ -120,6 +123,11 @@ def is_nonnegative(x: Value) -> bool | None:
     return surely(zero or positive, negative)
 
 
+def is_at_most(x: Value, y: Value) -> bool | None:
+    less, same, greater = orders(x, y)
+    return surely(less or same, greater)
+
+
 def surely(may_hold: bool, may_fail: bool) -> bool | None:
     return None if may_hold == may_fail else may_hold
 
@@ -141,7 +149,9 @@ def add(r: Rounding, x: Value, y: Value) -> Value:
 
 
 def neg(r: Rounding, x: Value) -> Value:
-    return Interval(r.down.minus(x.hi), r.up.minus(x.lo), x.whole, x.nonzero) if isinstance(x, Interval) else -x
+    if not isinstance(x, Interval):
+        return -x
+    return Interval(r.down.minus(x.hi), r.up.minus(x.lo), x.whole, x.nonzero, x.square)
 
 
 def sub(r: Rounding, x: Value, y: Value) -> Value:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
 from math import inf, isinf, log
 from typing import Any, TypeAlias
 
@@ -16,7 +17,7 @@ from checker.grid.ranges import Choice, Range
 from checker.grid.solve import outside_binders
 from checker.grid.space import Space
 from checker.kernel.evaluate import PRECISIONS, Undecided, Undefined, enclose, values
-from checker.kernel.interval import bits, ends, rounding, signs
+from checker.kernel.interval import bits, ends, rounding
 from checker.kernel.statement import Statement
 from checker.kernel.terms import PI, Term, apply, equal, num, substitute, variable
 
@@ -52,6 +53,7 @@ def take_sample(statement: Statement, space: Space, choices: Sequence[Choice], m
         return None
     # Sides that agree to 256 bits at a plain point are most likely equal, and more bits would be wasted.
     extreme = any(term.op != "num" or bits(term.value) > 60 for term in found[0].values())
+    meter.spend(sum(bits(term.value) // 50 if term.op == "num" else 30 for term in found[0].values()))
     reading = judge(statement, space.assemble(found[0]), meter, PRECISIONS[: 4 if extreme else 2])
     return None if reading.status in ("outside", "uncertain") else Sample(space, tuple(choices), *found, reading)
 
@@ -76,7 +78,7 @@ def slack(sample: Sample | None, position: int, relative: bool) -> tuple[int, An
         return 2, 0
     _, left, right, margin, *_ = links[position]
     gap, a, b = (_FLOAT.widen(x).hi for x in (margin, left, right))
-    if relative and a and b and (a > 0) == (b > 0):
+    if relative and signs(left) == signs(right) and signs(left).count(True) == 1 and a and b:
         return 0, _FLOAT.up.div(gap, min(_FLOAT.up.abs(a), _FLOAT.up.abs(b))) if gap < inf else inf
     return 1, gap
 
@@ -138,6 +140,7 @@ def descend(start: Sample, link: int, relative: bool, rounds: int) -> Generator[
     """Pattern search: a step for each variable, which grows on success and shrinks on failure; then all at once."""
     best, space = start, start.space
     choices, least = relative_choices(start), slack(start, link, relative)
+    history: list[tuple[int, Any]] = []
     steps = dict.fromkeys(start.movable, 0.5)
 
     def attempt(proposal: tuple[Choice, ...]) -> Generator[Any, Sample | None, bool]:
@@ -150,6 +153,9 @@ def descend(start: Sample, link: int, relative: bool, rounds: int) -> Generator[
 
     for _ in range(rounds):
         before = best
+        history.append(least)
+        if len(history) > 4 and least[0] == history[-5][0] and 0 < _FLOAT.up.mul(history[-5][1], 0.99) <= least[1]:
+            break  # it is settling well above 0
         for k, step in list(steps.items()):
             for signed in (step, -step):
                 choice = _step(best, k, signed)
@@ -227,7 +233,7 @@ def special_places(sample: Sample, meter: Meter) -> Strategy:
             known = {**sample.scalars, **level}
             places = [substitute(root, known) for root in roots]
             if not roots:
-                places += _crossings(substitute(equation, level), sample, k, meter)
+                places += _roots(substitute(equation, level), sample, k, meter)
             choices = relative
             for other in sample.movable:  # the root holds only while the other variables in it stay where they are
                 if other > k and space.stages[other].variable in equation.free:
@@ -239,27 +245,33 @@ def special_places(sample: Sample, meter: Meter) -> Strategy:
                         yield space, changed(choices, k, Choice("landmark", signed, place))
 
 
-def _crossings(equation: Term, sample: Sample, k: int, meter: Meter) -> Iterator[Term]:
-    """Roots of an equation that cannot be solved for the variable, by bisection."""
+def _roots(equation: Term, sample: Sample, k: int, meter: Meter) -> Iterator[Term]:
+    """Roots of an equation that cannot be solved for the variable: where its sides cross, and where they touch."""
     within, name = sample.ranges[k], sample.space.stages[k].variable
-    try:
-        env = values(sample.scalars, 64)
-    except Undecided:
-        return
+    gap = equation.args[0] - equation.args[1]
 
-    def sign(x: mpq) -> tuple[bool, ...]:
-        with meter.evaluator({**env, name: x}, 64) as at:
-            try:
-                return signs(at.value(equation.args[0] - equation.args[1]))
-            except (Undecided, Undefined):
-                return ()
+    @cache
+    def height(x: mpq) -> mpq:
+        with meter.evaluator({**values(sample.scalars, 128), name: x}, 128) as at:
+            return rational(ends(at.value(gap))[0]) or mpq(0)
 
-    probes = sorted({within.pick(choice_at(within, t)) for t in (-30, -8, -4, -2, -1, -0.4, 0, 0.4, 1, 2, 4, 8, 30)})
-    for (a, first), (b, second) in pairwise([(x, sign(x)) for x in probes]):
-        if first and second and first[0] != second[0] and not first[1] and not second[1]:
-            for _ in range(36):
-                x = halfway(a, b, within.whole)
-                if x in (a, b):
-                    break
-                a, b = (x, b) if sign(x) == first else (a, x)
-            yield written(b if within.whole else simplest_between(a, b))
+    probes = []
+    for x in sorted({within.pick(choice_at(within, t)) for t in (-30, -8, -4, -2, -1, -0.4, 0, 0.4, 1, 2, 4, 8, 30)}):
+        with suppress(Undecided, Undefined):
+            probes += [x] if height(x) else []
+    for n, b in enumerate(probes[1:], 1):
+        a, c = probes[n - 1], probes[min(n + 1, len(probes) - 1)]
+        with suppress(Undecided, Undefined):
+            if height(a) * height(b) < 0:
+                for _ in range(36):
+                    if (x := halfway(a, b, within.whole)) not in (a, b):
+                        a, b = (x, b) if height(x) * height(a) > 0 else (a, x)
+                yield written(b if within.whole else simplest_between(a, b))
+            elif height(a) / height(b) > 1 < height(c) / height(b):
+                for _ in range(30):
+                    x = halfway(a, b, within.whole) if b - a > c - b else halfway(b, c, within.whole)
+                    if abs(height(x)) < abs(height(b)):
+                        a, b, c = (a, x, b) if x < b else (b, x, c)
+                    elif x != b:
+                        a, c = (x, c) if x < b else (a, x)
+                yield written(b if within.whole else simplest_between(a, c))

@@ -12,20 +12,21 @@ from checker.grid import menu
 from checker.grid.judge import Meter, judge, refutes
 from checker.grid.numbers import TEN, Point, complexity, halfway, magnitude, rounded, simplest_between, written
 from checker.grid.ranges import Choice
+from checker.grid.sequences import layout, size_variables
 from checker.grid.space import SIMPLEST, Space, Spaces
-from checker.kernel.evaluate import PRECISIONS
+from checker.kernel.evaluate import PRECISIONS, Undecided, Undefined
 from checker.kernel.statement import Statement
-from checker.kernel.terms import Term
+from checker.kernel.terms import SEQUENCES, Term
 from checker.search.descent import Sample, approximate, changed, relative_choices, take_sample
 
-STEPS = 15_000  # for each of the three ways of simplifying
+STEPS = 15_000  # for each of the ways of simplifying
 _PLAIN = [mpq(x) for x in "0 1 -1 2 -2 1/2 -1/2 3 -3 4 1/3 2/3 1/4 3/4 3/2 5 6 7 8 9 10 1/10 9/10 100".split()]  # noqa: SIM905
 
 
 def simplify_point(statement: Statement, point: Point) -> Point:
     """A counterexample that is no more complex than the given one, which comes back if nothing simpler is found."""
     best = point
-    for way in (_plain_points, _in_order, _one_by_one):
+    for way in (_plain_points, _shortened, _in_order, _one_by_one):
         found = way(statement, best, Meter(STEPS))
         if found is not best and complexity(found) <= complexity(best) and refutes(statement, found):
             best = found
@@ -70,6 +71,24 @@ def _plain_points(statement: Statement, point: Point, meter: Meter) -> Point:
     return point
 
 
+def _shortened(statement: Statement, point: Point, meter: Meter) -> Point:
+    """Takes entries out of the sequences, one position at a time, for as long as the statement still fails."""
+    for size in size_variables(statement):
+        position = max([len(term.args) for term in _lists(point)], default=0)
+        while position > 0 and meter.spent <= STEPS:
+            position -= 1
+            trial = {**point, size: written(approximate(point[size]) - 1)}
+            with suppress(Undecided, Undefined):
+                for name, term in layout(statement, [x for x in point if x.op in SEQUENCES], trial).items():
+                    entries = point[name].args
+                    if len(term.args) < len(entries):
+                        cut = min(position, len(entries) - 1)
+                        trial[name] = Term("list", (entries[:cut] + entries[cut + 1 :])[: len(term.args)])
+                if judge(statement, trial, meter, PRECISIONS[:2]).fails:
+                    point = trial
+    return point
+
+
 def _lists(point: Point) -> list[Term]:
     return [term for term in point.values() if term.op == "list"]
 
@@ -83,6 +102,8 @@ def _located(statement: Statement, point: Point, meter: Meter) -> Sample | None:
     for space in Spaces(statement):
         scalars = dict(point)
         with suppress(ValueError):
+            if any(term.op != "list" and point[name] is not term for name, term in space.shape.items()):
+                continue
             for name, term in space.shape.items():
                 scalars.update(zip(term.args, point[name].args, strict=True) if term.op == "list" else ())
             choices = [Choice("value", approximate(scalars[stage.variable])) for stage in space.stages]
@@ -114,9 +135,12 @@ def _one_by_one(statement: Statement, point: Point, meter: Meter) -> Point:
     def fails(trial: Point) -> bool:
         return meter.spent <= STEPS and judge(statement, trial, meter, PRECISIONS[:4]).fails
 
+    sizes = size_variables(statement)
     for _ in range(3):
         before = point
         for name, index in _places(point):
+            if name in sizes:
+                continue  # a sequence would no longer have its length
             if meter.spent > STEPS:
                 return point
             whole = name.op.startswith("int")
