@@ -18,3 +18,25 @@ def private_environment(tmp_path_factory):
         for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli(folder):
+    """Runs the command line in this process and in an empty folder. `text` is first saved as paper.claims."""
+    from click.testing import CliRunner
+
+    from checker.cli import commands
+
+    def run(*args, text=None):
+        if text is not None:
+            (folder / "paper.claims").write_text(text, encoding="utf-8")
+        return CliRunner().invoke(commands, args, prog_name="checker", catch_exceptions=False)
+
+    return run

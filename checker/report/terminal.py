@@ -86,7 +86,7 @@ def table(results: Sequence[Result], width: int | None) -> Iterator[str]:
         verdict, *others = padded(row)
         yield f"{style(verdict, fg=_colour(result))}  {'  '.join(others).rstrip()}"
         if result.status is Status.PASSED and (note := words.note(result)):
-            note = f"as expected: {note}" if result.verdict == "refuted" else note
+            note = note.replace("fails", "fails, as expected,", 1).rstrip(",") if result.verdict == "refuted" else note
             yield from (style(line, dim=True) for line in _wrapped(note, indent, indent + "  ", width))
 
 

@@ -129,7 +129,7 @@ def refutation(result: Result) -> str:
     """`at x = 1/2`"""
     values, it = point(result.counterexample or {}), result.claim.statement.limit
     if it is None:
-        return f"at {values}" if values else "as it stands"
+        return f"at {values}" if values else ""
     return f"at arbitrarily {'small' if it.small else 'large'} {text(it.variable)}" + (
         f", with {values}" * bool(values)
     )
@@ -212,7 +212,7 @@ def explanation(result: Result) -> str:
 def note(result: Result) -> str:
     """The one line that a table has room for."""
     notes = [
-        f"fails {refutation(result)}" if result.verdict == "refuted" else "",
+        f"fails {refutation(result)}".strip() if result.verdict == "refuted" else "",
         f"holds for {threshold(result)}" if threshold(result) else "",
         f"rests on the cited {'facts' if result.rests_on[1:] else 'fact'} {', '.join(result.rests_on)}"
         if result.rests_on

@@ -23,6 +23,8 @@ PROOF = Stage("the proof search", stages.proof, 0.75)
 GRID = Stage("the grid", stages.whole_grid, 1.0)
 COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=3), 1.0)
 
+# For a claim that is decided.
+SIMPLIFY = Stage("the search for a simpler counterexample", stages.simplified, 1.0)
 CROSS_CHECK = Stage("the cross-check on the grid", stages.cross_check, 1.0)
 NARROW = Stage("the search for needless hypotheses", stages.narrowed, 0.8)
 
@@ -30,25 +32,24 @@ NARROW = Stage("the search for needless hypotheses", stages.narrowed, 0.8)
 def decide(claim: Claim, options: Options) -> Result:
     start, result = time.monotonic(), Result(claim, expectation(claim, options))
 
-    def run(stage: Stage) -> Certificate | None:
-        finished = until(start + stage.share * options.timeout, lambda: [stage.work(result, options)])
-        result.cut_off += () if finished else (stage.name,)
-        return finished[0] if finished else None
+    def run(stage: Stage) -> None:
+        found = until(start + stage.share * options.timeout, lambda: [stage.work(result, options)])
+        if found is None:
+            result.cut_off += (stage.name,)
+        elif found[0] is not None:
+            _accept(result, found[0], stage.name)
 
     for stage in _plan(claim, options):
-        if certificate := run(stage):
-            _accept(result, certificate, stage.name)
+        run(stage)
         if result.certificate or result.bug:
             break
-    if result.certificate and not options.replay_only and (certificate := run(CROSS_CHECK)):
-        _accept(result, certificate, CROSS_CHECK.name)
-    if result.certificate and options.store and not (result.is_stored or options.grid_only or options.replay_only):
-        try:
-            options.store.save(claim, result.certificate)
-        except Unavailable as error:
-            result.unsaved = f"{options.store.path(claim).parent}: {error}"
-    if options.narrow and result.verdict == "proved" and (certificate := run(NARROW)):
-        _accept(result, certificate, NARROW.name)
+    if result.certificate and not options.replay_only:
+        run(CROSS_CHECK)
+        if result.verdict == "refuted" and not result.is_stored:
+            run(SIMPLIFY)
+        _save(result, options)
+    if options.narrow and result.verdict == "proved":
+        run(NARROW)
     _describe(result, options)
     result.seconds = time.monotonic() - start
     return result
@@ -99,6 +100,14 @@ def _replay_stored(result: Result, options: Options) -> None:
     result.is_stored = result.certificate is not None
 
 
+def _save(result: Result, options: Options) -> None:
+    if result.certificate and options.store and not result.is_stored and not options.grid_only:
+        try:
+            options.store.save(result.claim, result.certificate)
+        except Unavailable as error:
+            result.unsaved = f"{options.store.path(result.claim).parent}: {error}"
+
+
 def _describe(result: Result, options: Options) -> None:
     claim, grid = result.claim, result.grid
     if result.certificate:
@@ -116,6 +125,8 @@ def _describe(result: Result, options: Options) -> None:
         reasons.append("skipped, because no grid can check it")
     elif claim.is_fact:
         reasons.append("a cited fact is taken on trust")
+    elif claim.expect == "refuted" and not (reasons or options.replay_only):
+        reasons.append("no counterexample was found")
     elif options.grid_only:
         reasons.append("no proof was searched for")
     elif not reasons:

@@ -49,6 +49,16 @@ def counterexample(result: Result, options: Options, effort: int) -> Certificate
     return _refutation(find_counterexample(result.claim.statement, effort))
 
 
+def simplified(result: Result, options: Options) -> Certificate | None:
+    """The grid's counterexample, in simpler numbers. Those of the search come simplified."""
+    failure = result.grid.failure if result.grid else None
+    if failure is None or result.certificate != _refutation(failure):
+        return None
+    from checker.search.counterexample import simplify_point
+
+    return _refutation(simplify_point(result.claim.statement, failure))
+
+
 def proof(result: Result, options: Options) -> Certificate | None:
     witness, steps = result.grid.witness if result.grid else None, int(STEPS_A_SECOND * options.timeout)
     if result.claim.is_fact and witness is not None:
