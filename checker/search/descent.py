@@ -17,7 +17,7 @@ from checker.grid.ranges import Choice, Range
 from checker.grid.solve import outside_binders
 from checker.grid.space import Space
 from checker.kernel.evaluate import PRECISIONS, Undecided, Undefined, enclose, values
-from checker.kernel.interval import bits, ends, rounding
+from checker.kernel.interval import bits, ends, rounding, signs
 from checker.kernel.statement import Statement
 from checker.kernel.terms import PI, Term, apply, equal, num, substitute, variable
 
