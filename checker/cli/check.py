@@ -10,10 +10,10 @@ from checker.cli import output
 from checker.cli.request import Request, takes
 from checker.report import terminal, words
 from checker.run import library, sources
-from checker.run.batch import Memory
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import Options
+from checker.run.result import Memory
 from checker.run.watch import snapshot, wait_for_change
 
 paths_argument = click.argument("paths", nargs=-1, type=click.Path(readable=False, path_type=Path))

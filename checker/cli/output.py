@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -16,7 +16,6 @@ import click
 from checker.language import InputError
 from checker.report import github
 from checker.report.words import visible
-from checker.run.batch import Progress
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 
@@ -72,7 +71,7 @@ def writing(path: Path, mode: str = "w") -> Iterator[TextIO]:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
     """Appears on a terminal once a run turns out to be long. It has no thread, since workers may yet be forked."""
     due, is_terminal = time.monotonic() + PROGRESS_AFTER_SECONDS, sys.stderr.isatty()
     bars: list[Any] = []

@@ -18,10 +18,10 @@ from checker.language import InputError, read_axis
 from checker.language.claims import Axis, Claim
 from checker.report import as_json, github, junit, markdown, words
 from checker.report.points import Points
-from checker.run.batch import Batch, Memory, Run
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import MAX_JOBS, MAX_TIMEOUT, Options, Settings, find_settings, is_timeout
+from checker.run.result import Memory, Run
 from checker.run.store import Store
 
 
@@ -101,6 +101,8 @@ class Request:
         self, claims: Sequence[Claim], options: Options, among: Sequence[Claim] = (), memory: Memory | None = None
     ) -> Run:
         """Checks `claims`. `among` holds the `choose` claims that they may come after."""
+        from checker.run.batch import Batch  # not at the top: `list` starts faster without the kernel's rules
+
         for path in filter(None, [self.points, self.junit, self.markdown]):
             with output.writing(path):  # fails now rather than after the run, and leaves no old report in place
                 pass

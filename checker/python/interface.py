@@ -14,10 +14,11 @@ from checker.language.claims import Claim, Verdict
 from checker.python.refusals import already_decided, float_refused
 from checker.report import as_json, words
 from checker.run import result, sources
-from checker.run.batch import Batch, Run
+from checker.run.batch import Batch
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import DEFAULT_TIMEOUT, MAX_JOBS, MAX_TIMEOUT, Options, find_settings, is_timeout
+from checker.run.result import Run
 from checker.run.store import Store
 
 if TYPE_CHECKING:

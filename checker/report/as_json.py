@@ -8,9 +8,8 @@ from checker.kernel.terms import Term
 from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.report import words
-from checker.run.batch import Run
 from checker.run.gate import Status
-from checker.run.result import Result
+from checker.run.result import Result, Run
 
 
 def of_run(run: Run) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from checker.language import Problem
 from checker.language.claims import Place
 from checker.report import words
-from checker.run.batch import Run
 from checker.run.gate import Status
+from checker.run.result import Run
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

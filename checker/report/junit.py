@@ -5,9 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from checker.report import words
 from checker.report.words import visible
-from checker.run.batch import Run
 from checker.run.gate import Status
-from checker.run.result import Result
+from checker.run.result import Result, Run
 
 
 def of_run(run: Run) -> str:

@@ -3,8 +3,8 @@
 import re
 
 from checker.report import words
-from checker.run.batch import Run
 from checker.run.gate import Status
+from checker.run.result import Run
 
 
 def of_run(run: Run) -> str:

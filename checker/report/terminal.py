@@ -3,6 +3,7 @@
 A row is never cut or wrapped, so that a log can be searched; a narrow terminal gets fewer columns.
 """
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -14,9 +15,8 @@ from checker.language.claims import Claim, Lemma
 from checker.language.printing import text
 from checker.report import words
 from checker.report.words import Detail, visible
-from checker.run.batch import Run
 from checker.run.gate import NEGATIVE, Status
-from checker.run.result import Result
+from checker.run.result import Result, Run
 
 _LABEL = 14  # the indent of a detail's text
 _RIGHT_ALIGNED = ("points", "margin", "time")
@@ -35,9 +35,9 @@ def _wrapped(line: str, first: str, rest: str, width: int | None) -> list[str]:
     """Breaks at spaces alone, so that a number or a name can be copied whole."""
     if width is None or len(first) + len(line) <= width:
         return [first + line]
-    return textwrap.wrap(
-        line, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
-    )
+    wrapper = textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False)
+    glued = re.sub(r"((?:at|with|,) [\w']+) = ", "\\1\0=\0", line)  # a variable stays with its value
+    return [part.replace("\0", " ") for part in wrapper.wrap(glued)]
 
 
 def details(items: Iterable[Detail], width: int | None) -> Iterator[str]:

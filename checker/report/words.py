@@ -10,9 +10,8 @@ from checker.kernel.interval import Value, rounding
 from checker.kernel.terms import Term
 from checker.language.claims import Claim
 from checker.language.printing import text
-from checker.run.batch import Run
 from checker.run.gate import NEGATIVE, Status
-from checker.run.result import Result
+from checker.run.result import Result, Run
 
 
 class Detail(NamedTuple):

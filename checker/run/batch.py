@@ -6,33 +6,20 @@ import os
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Self
 
 from checker.language.claims import Claim
 from checker.run.decide import decide
-from checker.run.gate import NEGATIVE, Status, worst
+from checker.run.gate import NEGATIVE
 from checker.run.options import Options
-from checker.run.result import Result, cited, expectation
+from checker.run.result import Memory, Result, Run, cited, expectation
 from checker.run.workers import Lost, Workers, attempt
 
 GRACE_SECONDS = 1.0  # from the last soft deadline to the kill
 
 Progress = Callable[[int, int], None]  # claims done, of how many
-Memory = dict[Hashable, Result]
-
-
-@dataclass(frozen=True)
-class Run:
-    results: list[Result]
-    seconds: float
-    unfinished: int = 0  # claims that Ctrl-C left without a result
-    decided: int = 0  # claims that were worked on, as opposed to remembered
-
-    @property
-    def status(self) -> Status:
-        return Status.INTERRUPTED if self.unfinished else worst(result.status for result in self.results)
 
 
 class Batch:

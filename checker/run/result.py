@@ -1,14 +1,15 @@
-"""All that is known about one claim after a run."""
+"""All that is known about one claim, and about many, after a run."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from checker.grid import Failure, GridReport
 from checker.kernel.certificate import Certificate, Judgement
 from checker.kernel.terms import Term
 from checker.language.claims import Claim, Verdict
-from checker.run.gate import Status, judge
+from checker.run.gate import Status, judge, worst
 from checker.run.options import Options
 
 
@@ -59,6 +60,21 @@ class Result:
         copy = replace(self)
         copy.withdraw(reason, bug)
         return copy
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[Result]
+    seconds: float
+    unfinished: int = 0  # claims that Ctrl-C left without a result
+    decided: int = 0  # claims that were worked on, as opposed to remembered
+
+    @property
+    def status(self) -> Status:
+        return Status.INTERRUPTED if self.unfinished else worst(result.status for result in self.results)
+
+
+Memory = dict[Hashable, Result]  # earlier results, by all that deciding their claims looked at
 
 
 def expectation(claim: Claim, options: Options) -> Verdict:

@@ -8,10 +8,9 @@ from markdown_it import MarkdownIt
 from checker.language import read_text
 from checker.language.claims import Place
 from checker.report import as_json, github, junit, markdown, terminal, words
-from checker.run.batch import Run
 from checker.run.decide import decide
 from checker.run.options import Options
-from checker.run.result import Result
+from checker.run.result import Result, Run
 
 HOSTILE = "<b>&amp; `a` | [x](y) **z** \x1b[31m\x00\n::error::%0A"
 (LEMMA,) = read_text("lemma a\nreal x\nfact known: x^2 >= 0\nclaim user: x^2 > -1\nclaim wrong: x > 0")
