@@ -1,0 +1,70 @@
+"""The author's `using` and `cases` lines as plans. They are tried first and trusted no more than any other move."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from checker.kernel.certificate import Step
+from checker.kernel.domain import holds
+from checker.kernel.terms import Term, all_of, apply, substitute
+from checker.language.claims import Citation, Claim
+from checker.search.plans import Move, Moves, Node, Plan, Premise, have, split
+
+ProofOf = Callable[[Claim], Step | None]
+
+
+def facts_of(claim: Claim) -> dict[str, Claim]:
+    found: dict[str, Claim] = {}
+    seen, stack = {claim.id}, [claim]
+    while stack:
+        for citation in stack.pop().citations:
+            if citation.claim.id not in seen:
+                seen.add(citation.claim.id)
+                found |= {citation.claim.id: citation.claim} if citation.claim.is_fact else {}
+                stack.append(citation.claim)
+    return found
+
+
+def hinted(claim: Claim, proof_of: ProofOf, node: Node) -> Moves:
+    rest: Premise = 0
+    for condition in reversed(claim.cases):
+        rest = split(condition, rest, rest)
+    choices = [claim.citations] + ([(citation,) for citation in claim.citations] if len(claim.citations) > 1 else [])
+    for citations in choices:
+        plan = rest
+        for citation in reversed(citations):
+            plan = _using(claim, citation, proof_of, plan)
+        if isinstance(plan, Plan):
+            yield Move(0 if citations is claim.citations else 6, plan)
+
+
+def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -> Plan:
+    cited, statement = citation.claim, citation.claim.statement
+    own = {name.value: name for name in claim.statement.variables}
+    values = {name: own.get(name.value, name) for name in statement.variables} | dict(citation.instance)
+    if statement.limit is not None:  # its threshold joins ours, so it is proved in place
+        inner: Premise = 0
+        for earlier in reversed(cited.citations):
+            inner = _using(claim, earlier, proof_of, inner)
+        return have(substitute(statement.conclusion, values), inner, then)
+    # An index that the cited claim leaves free, and that this claim does not have, stands for all its values.
+    spare = [name for name in statement.variables if name.op == "int" and values[name] is name and name.value not in own]
+    ends = _ends(statement.hypotheses, spare[0]) if spare else None
+
+    def use(after: Premise) -> Plan:
+        if cited.is_fact:
+            return Plan("fact", (cited.id, *values.values()), (0, after))
+        args = (cited.id, all_of(*statement.hypotheses), holds(statement.conclusion), *values.values())
+        return Plan("lemma", args, (lambda: proof_of(cited), 0, after))
+
+    if ends is None:
+        return use(then)
+    general = substitute(apply("all", spare[0], *ends, statement.conclusion), values)
+    return have(general, Plan("any_index", (spare[0],), (use(0),)), then)
+
+
+def _ends(hypotheses: tuple[Term, ...], index: Term) -> tuple[Term, Term] | None:
+    links = [link for h in hypotheses for link in (h.args if h.op == "and" else [h]) if link.op in ("<=", ">=")]
+    pairs = [link.args if link.op == "<=" else link.args[::-1] for link in links]
+    lows, highs = [a for a, b in pairs if b is index], [b for a, b in pairs if a is index]
+    return (lows[0], highs[0]) if lows and highs else None

@@ -1,0 +1,105 @@
+"""What tactics take and give: a goal with all that is known about it, and partial proofs of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from checker.kernel.certificate import Step
+from checker.kernel.poly import Poly, as_term, atoms
+from checker.kernel.rules.goal import Goal, gap, positive
+from checker.kernel.terms import Operand, Term
+from checker.search.algebra import outer_subterms
+from checker.search.library import Library
+from checker.search.samples import Samples
+from checker.search.sampling import Scene
+
+# How a subgoal is to be proved: by a search that costs this much more, by a plan, or by a proof made on demand.
+Premise: TypeAlias = "int | Plan | Callable[[], Step | None]"
+
+
+class Plan(NamedTuple):
+    rule: str
+    args: tuple[Term | str | int, ...] = ()
+    premises: tuple[Premise, ...] = ()  # those left out are searched for
+
+
+class Move(NamedTuple):
+    """A search goes only as deep as its allowance pays for. After a `final` move no other is tried."""
+
+    cost: int
+    plan: Plan
+    final: bool = False
+
+
+Moves: TypeAlias = Iterator[Move]
+BOUNDS = Plan("bounds")
+
+
+def have(formula: Term, proof: Premise = 0, then: Premise = 0) -> Plan:
+    return Plan("have", (formula,), (proof, then))
+
+
+def split(formula: Term, yes: Premise = 0, no: Premise = 0) -> Plan:
+    return Plan("split", (formula,), (yes, no))
+
+
+def combine(rearranged: Term, *signs: Term | tuple[Term, Premise]) -> Plan:
+    pairs = [(sign, 0) if isinstance(sign, Term) else sign for sign in signs]
+    return Plan("combine", (rearranged, *[sign for sign, _ in pairs]), tuple([proof for _, proof in pairs]))
+
+
+def theorem(name: str, *values: Term, then: Premise = BOUNDS, conditions: Premise = 0) -> Plan:
+    return Plan("theorem", (name, *values), (conditions, then))
+
+
+class Node:
+    """A goal as tactics see it. An inequality reads `term >= 0`, or `term > 0` if `strict`."""
+
+    def __init__(self, goal: Goal, scene: Scene, origin: Node | None, library: Library) -> None:
+        self.goal, self.scene, self.origin, self.library = goal, scene, origin, library
+        self.context, self.formula = scene.context, goal.formula
+        self.is_inequality = self.formula.op in ("<", "<=", ">", ">=")
+        self.strict = self.formula.op in ("<", ">")
+
+    @property
+    def samples(self) -> Samples:
+        return self.scene.samples
+
+    @cached_property
+    def poly(self) -> Poly:
+        return self.context.poly(gap(self.formula)[0]) if self.is_inequality else self.context.difference(self.formula)
+
+    @cached_property
+    def term(self) -> Term:
+        return as_term(self.poly)
+
+    @cached_property
+    def atoms(self) -> list[Term]:
+        return atoms(self.poly)
+
+    @cached_property
+    def subterms(self) -> list[Term]:
+        return outer_subterms(self.term)
+
+    @cached_property
+    def written(self) -> list[Term]:
+        """The subterms of this goal and of those it came from, before the normal form took them apart."""
+        older = self.origin.written if self.origin else []
+        own = [term for term in outer_subterms(self.formula) if term.op in ("ln", "log", "exp", "pow")]
+        return list(dict.fromkeys(older + own))[:60]
+
+    def like(self, term: Term) -> Term:
+        """That the term is positive, as strictly as the goal is."""
+        return positive(term, self.strict)
+
+    def hopeful(self, formula: Term) -> bool:
+        return not self.samples.denies(formula)
+
+    def lemma(self, name: str, then: Premise = BOUNDS, **values: Operand) -> tuple[Term, Plan] | None:
+        """What a library lemma says at these values, and the plan that uses it, if its hypotheses may hold."""
+        if not self.library.offers(name):
+            return None
+        hypothesis, conclusion, args, proof = self.library.instance(name, **values)
+        return (conclusion, Plan("lemma", args, (proof, 0, then))) if self.hopeful(hypothesis) else None

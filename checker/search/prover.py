@@ -1,0 +1,145 @@
+"""From a claim to a certificate: a proof and a point that meets the hypotheses, or else a refutation or a clash."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from checker.kernel.certificate import Certificate, Decision, Rejected, Step
+from checker.kernel.context import Context
+from checker.kernel.domain import holds
+from checker.kernel.normal import Meter
+from checker.kernel.replay import main_goal, point_goal, replay
+from checker.kernel.rules.goal import Goal
+from checker.kernel.terms import Term, all_of
+from checker.language.claims import Claim
+from checker.search import points
+from checker.search.advice import advice
+from checker.search.engine import ALLOWANCES, Engine, Tactic
+from checker.search.hints import facts_of, hinted
+from checker.search.library import Library, position
+from checker.search.samples import floating
+from checker.search.tactics import TACTICS
+
+WORK_A_STEP = 150
+LEMMA_WORK = 400_000  # for a cited claim, whoever cites it
+NARROWING_STEPS = 100
+
+
+@dataclass(frozen=True)
+class Attempt:
+    certificate: Certificate | None = None
+    stuck: Term | None = None  # the subgoal that no move proved
+    advice: str = ""
+
+
+def find_certificate(claim: Claim, steps: int, witness: Mapping[Term, Term] | None = None) -> Attempt:
+    """`witness` is a point that is known to meet the hypotheses."""
+    search = Search(claim, steps)
+    with floating():
+        with suppress(Rejected):  # the work is spent, or the claim is too large for the normal form
+            if certificate := search.certificate(witness):
+                return Attempt(narrow(claim, certificate) if certificate.verdict == "vacuous" else certificate)
+        search.meter.limit += 20_000
+        with suppress(Rejected):
+            return search.explanation()
+    return Attempt(advice="the claim is too large for the normal form: split it into smaller steps")
+
+
+def narrow(claim: Claim, certificate: Certificate) -> Certificate:
+    """The certificate, or another with its verdict, that uses as few hypotheses as a short search can do with."""
+    used = list(range(len(claim.statement.hypotheses)) if certificate.hypotheses is None else certificate.hypotheses)
+    facts = {name: fact.statement for name, fact in facts_of(claim).items()}
+    for dropped in reversed(used[:40]):
+        fewer = tuple(i for i in used if i != dropped)
+        for searches in (False, True):
+            with floating(), suppress(Rejected):
+                search = Search(claim, NARROWING_STEPS)
+                proof = search.proof(certificate.verdict, fewer) if searches else certificate.proof
+                trial = replace(certificate, proof=proof, hypotheses=fewer)
+                replay(claim.statement, trial, facts)
+                certificate, used = trial, list(fewer)
+                break
+    return certificate
+
+
+def _engine(claim: Claim, library: Library, root: Term | None = None) -> Engine:
+    hints = Tactic(partial(hinted, claim, _cited_proof), 0, lambda node: node.origin is None and node.formula is root)
+    return Engine((hints, *TACTICS), frozenset(claim.statement.variables), library)
+
+
+def _general_proof(claim: Claim, conclusion: Term, library: Library) -> Step | None:
+    """Found with work of its own, so that what a claim may spend does not depend on what was proved before it."""
+    facts = {name: fact.statement for name, fact in facts_of(claim).items()}
+    goal = Goal(Context(Meter(LEMMA_WORK), facts), conclusion, holds(all_of(*claim.statement.hypotheses)))
+    with suppress(Rejected):
+        return _engine(claim, library, conclusion).prove(goal)
+    return None
+
+
+_library_proofs: dict[str, Step | None] = {}
+
+
+def _library_proof(claim: Claim) -> Step | None:
+    if claim.name not in _library_proofs:
+        library = Library(_library_proof, position(claim.name))
+        _library_proofs[claim.name] = _general_proof(claim, claim.statement.conclusion, library)
+    return _library_proofs[claim.name]
+
+
+@lru_cache(maxsize=256)
+def _cited_proof(claim: Claim) -> Step | None:
+    return _general_proof(claim, holds(claim.statement.conclusion), Library(_library_proof))
+
+
+class Search:
+    def __init__(self, claim: Claim, steps: int) -> None:
+        self.claim, self.statement, self.meter = claim, claim.statement, Meter(steps * WORK_A_STEP)
+        self.facts = {name: fact.statement for name, fact in facts_of(claim).items()}
+        self.engine = _engine(claim, Library(_library_proof))
+        self.goal: Goal | None = None
+
+    def proof(self, verdict: Decision, used: tuple[int, ...] | None = None) -> Step | None:
+        goal = main_goal(self.statement, verdict == "vacuous", self.meter, self.facts, used)
+        return _engine(self.claim, self.engine.library, goal.formula).prove(goal)
+
+    def certificate(self, witness: Mapping[Term, Term] | None) -> Certificate | None:
+        goal = self.goal = main_goal(self.statement, False, self.meter, self.facts)
+        self.engine = _engine(self.claim, self.engine.library, goal.formula)
+        scene = self.engine.scene(goal.context)
+        if witness is None and (goal.context.absurd or not scene.samples.size):
+            if proof := self.engine.prove(main_goal(self.statement, True, self.meter, self.facts), ALLOWANCES[:5]):
+                return Certificate("vacuous", proof=proof)
+        if self.statement.limit is None and not goal.context.absurd and not self._is_evident(goal):
+            if refutation := self.located("refuted", points.candidates(scene, self.statement, failing=True)):
+                return refutation
+        if self.claim.is_fact or not (proof := self.engine.prove(goal)):
+            return None
+        self.meter.limit += 50_000
+        known = [dict(witness)] if witness is not None else points.candidates(scene, self.statement, failing=False)
+        located = Certificate("proved", tuple(witness.items())) if witness is not None else self.located("proved", known)
+        return located and replace(located, proof=proof)
+
+    @staticmethod
+    def _is_evident(goal: Goal) -> bool:
+        return goal.context.shows(goal.formula)
+
+    def located(self, verdict: Decision, tries: Iterable[points.Point], allowances: Sequence[int] = ALLOWANCES[:3]) -> Certificate | None:
+        """A certificate with the first of these points that the kernel will accept."""
+        failing, undecided = verdict == "refuted", []
+        for point in tries:
+            outcome = None if self.statement.limit else points.outcome(self.statement, point, failing)
+            if outcome:
+                return Certificate(verdict, tuple(point.items()))
+            undecided += [point] if outcome is None and point not in undecided else []
+        for point in undecided[:3]:
+            goal = point_goal(self.statement, point, failing, self.meter, self.facts)
+            if proof := Engine(TACTICS, frozenset(), self.engine.library).prove(goal, allowances):
+                return Certificate(verdict, tuple(point.items()), proof)
+        return None
+
+    def explanation(self) -> Attempt:
+        node = self.goal and self.engine.stuck(self.goal)
+        return Attempt(None, node.formula, advice(node)) if node else Attempt()

@@ -1,0 +1,81 @@
+"""What holds because terms are whole: rounding, small cases, and induction."""
+
+from __future__ import annotations
+
+from gmpy2 import mpq
+
+from checker.kernel.poly import as_term, constant, content, plus, scaled
+from checker.kernel.terms import Term, apply, equal, fresh, num, substitute
+from checker.search.algebra import contains, operations
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
+from checker.search.tactics import anchors
+from checker.search.tactics.substitution import variables
+
+
+def rounding(node: Node) -> Moves:
+    """A whole number above -1 is at least 0."""
+    varying = {m: c for m, c in node.poly.items() if m}
+    if not varying or not any(atom.op in ("floor", "ceil", "mod") for atom in node.atoms):
+        return
+    unit = abs(content(varying))
+    whole, level = scaled(varying, 1 / unit), -node.poly.get((), mpq(0)) / unit
+    below = level // 1 if node.strict else -(-level // 1) - 1
+    weaker = as_term(plus(whole, constant(below), -1)) > 0
+    if weaker is not node.formula and (not node.strict or below != level) and node.context.whole(as_term(whole)):
+        yield Move(0, have(weaker, 0, BOUNDS))
+
+
+def whole_unknowns(node: Node) -> list[Term]:
+    atoms = [atom for atom in node.subterms if atom.op in ("floor", "ceil", "mod") and atom.free]
+    return [name for name in variables(node) if name.op == "int"] + atoms
+
+
+def small_cases(node: Node) -> Moves:
+    """Many steps hold from the second or third value on for one reason, and before that by luck."""
+    for target in whole_unknowns(node)[:4]:
+        (low, _), (high, _) = node.context.range(node.context.poly(target)).integers()
+        few = not isinstance(high - low, float) and high - low <= 3
+        if not isinstance(low, float) and abs(low) < 1000:
+            troubled = low <= 0 and not operations(node.term).isdisjoint({"factorial", "pow", "binomial", "sum"})
+            yield Move(2 if few or troubled else 6, split(equal(target, num(low))))
+        elif target.op == "int":
+            yield Move(5, split(target >= (0 if isinstance(high, float) else num(high))))
+        if target.op == "int":
+            for anchor in anchors.assumed(node, target):
+                if anchor.value.free and not anchor.strict and node.context.whole(anchor.value):
+                    yield Move(7, split(equal(target, anchor.value)))
+
+
+def residues(node: Node) -> Moves:
+    """floor(n/2) is one of two things."""
+    for atom in node.subterms:
+        if atom.op in ("floor", "ceil") and atom.free:
+            p = node.context.poly(atom.args[0])
+            step = content(p).denominator
+            if step <= 6 and node.context.whole(as_term(scaled(p, step))):
+                way = 1 if atom.op == "ceil" else -1
+                cases = apply("or", *[equal(atom, atom.args[0] + mpq(way * r, step)) for r in range(step)])
+                yield Move(5, Plan("cases", (cases,)))
+
+
+def induction(node: Node) -> Moves:
+    """On a variable that counts something: the length of a sum, a factorial, or a power."""
+    counting = ("factorial", "sum", "prod", "exp", "pow", "gcd")
+    for target in variables(node):
+        counted = [atom for atom in node.subterms if atom.op in counting and contains(atom, target)]
+        if target.op != "int" or not counted:
+            continue
+        cost = 6 if all(atom.op == "exp" for atom in counted) else 3
+        k = fresh("k", "int", node.scene.variables | node.formula.free)
+        starts = [*anchors.assumed(node, target), *anchors.ends(node, target)]
+        for start in {as_term(node.context.poly(s.value)): s for s in reversed(starts)}:
+            side = node.samples.sign(target - start)
+            if not side or not node.context.whole(start):
+                continue
+            if not node.hopeful(substitute(node.formula, {target: start})):
+                continue
+            moving, first, last = (k, start, target) if side > 0 else (start - k, num(0), start - target)
+            statement = substitute(node.formula, {target: moving})
+            plan = Plan("induction", (k, statement, first, last))
+            reached = substitute(statement, {k: last})
+            yield Move(cost + (side < 0), plan if reached is node.formula else have(reached, plan, 0))

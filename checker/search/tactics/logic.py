@@ -1,0 +1,92 @@
+"""Goals that are not inequalities, and case splits on what is assumed."""
+
+from __future__ import annotations
+
+from checker.kernel.poly import as_term, constant_value
+from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation
+from checker.search.algebra import operations
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, combine, have, split
+
+
+def closed(node: Node) -> Moves:
+    formula = node.formula
+    if not formula.free and formula is not FALSE:
+        yield Move(0, Plan("evaluate"))
+    if formula.op in RELATIONS and not node.term.free and formula.op != "!=":
+        sign = equal(node.term, 0) if formula.op == "=" else node.like(node.term)
+        if sign is not formula and constant_value(node.poly) is None:
+            yield Move(0, combine(node.term, (sign, Plan("evaluate"))))
+
+
+def connective(node: Node) -> Moves:
+    formula = node.formula
+    if formula.op == "and":
+        yield Move(0, Plan("each"), final=True)
+    elif formula.op == "not":
+        if formula.args[0].op in RELATIONS | {"and", "or", "not", "all", "exists"}:
+            yield Move(0, Plan("push_not"), final=True)
+    elif formula.op in ("all", "onward"):
+        index = fresh(formula.args[0].value, "int", node.scene.variables | formula.free)
+        yield Move(0, Plan("any_index", (index,)), final=True)
+    elif formula.op == "or" and formula.args:
+        yield from _alternatives(node)
+
+
+def _alternatives(node: Node) -> Moves:
+    options = node.formula.args
+    for option in options:
+        if node.hopeful(option):
+            yield Move(0 if node.samples.affirms(option) else 2, have(option, 0, BOUNDS))
+    # Where the simplest one fails, the others must serve.
+    first = min(options, key=lambda option: (option.op == "and", len(operations(option))))
+    rest = any_of(*[option for option in options if option is not first])
+    yield Move(1, split(first, BOUNDS, have(rest, 0, BOUNDS)))
+    for position in reversed(range(len(options))):
+        yield Move(4, Plan("either", (position,)))
+
+
+def equation(node: Node) -> Moves:
+    if node.formula.op == "=" and node.context.identical(node.poly, {}):
+        yield Move(0, combine(ZERO), final=True)
+
+
+def both_sides(node: Node) -> Moves:
+    left, right = node.formula.args
+    if node.formula.op == "=":
+        yield Move(2, have(all_of(left <= right, left >= right), 0, BOUNDS))
+        return
+    signs = node.samples.signs(node.term)
+    for sign, relation in ((1, left > right), (-1, left < right)):
+        if signs <= {sign}:
+            yield Move(0, have(relation, 0, BOUNDS))
+    c, m = node.context.split(node.poly)
+    if c and (len(m) > 1 or any(k != 1 for _, k in m)):
+        yield Move(1, have(all_of(*[apply("!=", atom, 0) for atom, k in m if k > 0]), 0, BOUNDS))
+    yield Move(3, split(left >= right, have(left > right, 0, BOUNDS), BOUNDS))
+    yield Move(3, split(equal(as_term(node.poly), 0), have(FALSE, 0, BOUNDS), BOUNDS))
+
+
+def open_alternatives(node: Node) -> list[Term]:
+    """The assumed `or`s of which no alternative is known."""
+    context = node.context
+    return [fact for fact in context.assumed if fact.op == "or" and not any(map(context.shows, fact.args))]
+
+
+def assumed_cases(node: Node) -> Moves:
+    for fact in open_alternatives(node)[:2]:
+        if node.formula is FALSE or not fact.free.isdisjoint(node.formula.free) or len(fact.free) > 1:
+            yield Move(2, Plan("cases", (fact,), (BOUNDS,)))
+
+
+def unequal_cases(node: Node) -> Moves:
+    for fact in node.context.assumed:
+        if fact.op == "!=" and not fact.free.isdisjoint(node.formula.free):
+            below = fact.args[0] < fact.args[1]
+            if not (node.context.shows(below) or node.context.shows(negation(below))):
+                yield Move(1 if node.strict else 5, split(below))
+
+
+def contradiction(node: Node) -> Moves:
+    """The goal's failure may clash with products of the assumptions."""
+    if node.samples.size and any(len(fact.poly) > 1 and fact.term.free & node.formula.free for fact in node.scene.facts):
+        yield Move(7, split(node.formula, BOUNDS, have(FALSE, 0, BOUNDS)))

@@ -1,0 +1,275 @@
+"""Do what the author did: show the goal monotone in a variable or an atom, and put a bound in its place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+
+from gmpy2 import is_nan, mpfr
+
+from checker.kernel.domain import derivative
+from checker.kernel.poly import Poly, as_term, monomial_term, plus
+from checker.kernel.rules.goal import positive
+from checker.kernel.terms import ONE, SEQUENCES, ZERO, Term, fresh, num, ordered, substitute
+from checker.search.algebra import by_dependence, by_power, contains, factorised, parts, replaced, roots
+from checker.search.plans import Move, Moves, Node, Plan, Premise, combine, split
+from checker.search.samples import Samples
+from checker.search.tactics import anchors
+from checker.search.tactics.anchors import Anchor
+
+SLOPE_COST = 2  # of the subgoal about a derivative, which may be no simpler than the goal
+SHARES = [mpfr(share) for share in (0.5, 0.03, 0.97, 0.25, 0.001, 0.75, 0.999)]  # of the way along a segment
+
+
+class Path:
+    """The goal as a function of z, which stands for the target."""
+
+    def __init__(self, node: Node, target: Term, function: Term | None = None) -> None:
+        self.node, self.target = node, target
+        self.z = fresh("z", "real", node.scene.variables | node.formula.free)
+        self.function = replaced(node.term, target, self.z) if function is None else function
+
+    def at(self, value: Term) -> Term:
+        return substitute(self.function, {self.z: value})
+
+    @cached_property
+    def coefficient(self) -> Term | None:
+        """Of the target, if the goal is linear in it."""
+        groups = by_dependence(self.node.poly, self.target)
+        linear = set(groups) <= {(), ((self.target, 1),)} and self.function is replaced(self.node.term, self.target, self.z)
+        return as_term(groups[((self.target, 1),)]) if linear else None
+
+    @cached_property
+    def divisors(self) -> list[Term]:
+        """Dividing by one of these may leave a simpler derivative: it frees a logarithm, or removes a term."""
+        node, target = self.node, self.target
+        freeing = []
+        for atom in node.atoms:
+            groups = by_power(node.poly, atom)
+            if atom.op in ("ln", "atan") and contains(atom, target) and max(groups) == 1:
+                freeing.append(as_term(groups[1]))
+        freeing = [d for d in freeing if contains(d, target) and not _has_log(d, target)]
+        varying = sorted(by_dependence(node.poly, target), key=lambda m: -sum(k for a, k in m if a.op == "exp"))
+        plain = [monomial_term(m) for m in varying if m and (len(varying) <= 4 or m in (varying[0], varying[-1]))]
+        growing = [monomial_term(tuple(power for power in m if power[0].op == "exp")) for m in varying]
+        usable = []
+        for divisor in dict.fromkeys([*freeing[:1], ONE, *freeing[1:], *growing, *plain]):
+            signs = node.samples.signs(divisor)
+            if signs in ({1}, {-1}) and (divisor is ONE or self.z in replaced(divisor, target, self.z).free):
+                usable.append(divisor if 1 in signs else -divisor)
+        return usable[:5] or [ONE]
+
+    def divided(self, divisor: Term) -> Term:
+        return self.function if divisor is ONE else self.function / replaced(divisor, self.target, self.z)
+
+    def between(self, samples: Samples, start: Term, end: Term, shift: int) -> Samples:
+        pairs = enumerate(zip(samples.of(start), samples.of(end), strict=True))
+        column = [a + (b - a) * SHARES[(i + shift) % len(SHARES)] if a != b else mpfr("nan") for i, (a, b) in pairs]
+        return samples.with_column(self.z, column)
+
+    def from_anchor(self, anchor: Anchor, samples: Samples | None = None) -> Iterator[tuple[int, Plan]]:
+        """Plans that carry the goal from the anchor to the target, with what each costs beyond the anchor."""
+        node, target, value = self.node, self.target, anchor.value
+        samples = samples or node.samples
+        side = anchor.side or samples.sign(target - value)
+        if not side or self.z not in self.function.free:
+            return
+        rest = self.at(value)
+        signs = samples.signs(rest)
+        soft = node.context.limit is not None and node.context.limit.variable in rest.free
+        if (-1 in signs and not soft) or _undefined(samples, rest, node.term):
+            return
+        apart = node.strict and (anchor.strict or 0 in signs) and (anchor.strict or 0 not in samples.signs(target - value))
+        if node.strict and 0 in signs and not apart and not soft:
+            return
+        if self.coefficient is not None:
+            slope, distance = (self.coefficient, target - value) if side > 0 else (-self.coefficient, value - target)
+            slopes = samples.signs(slope)
+            apart = apart and 0 not in slopes
+            if -1 not in slopes:
+                moved = (positive(distance, apart), anchor.proof)
+                yield 0, combine(slope * distance + rest, moved, positive(slope, apart), positive(rest, node.strict and not apart))
+            return
+        move = Term(("<" if side > 0 else ">") + ("" if apart else "="), (value, target))
+        segments = [self.between(samples, value, target, shift) for shift in (0, 2)]
+        found = 0
+        for divisor in self.divisors:
+            function = self.divided(divisor)
+            slope = derivative(function, self.z)
+            if all(-side not in segment.signs(slope) for segment in segments) and segments[0].signs(slope):
+                if divisor is ONE or not _undefined(samples, substitute(function, {self.z: value}), node.term):
+                    plan = Plan("monotone", (self.z, function, move), (anchor.proof, 0, 0, SLOPE_COST, 0))
+                    yield found, self.through(divisor, function, plan)
+                    found += 1
+                    if found == 2:
+                        return
+
+    def through(self, divisor: Term, function: Term, plan: Plan) -> Plan:
+        if divisor is ONE:
+            return plan
+        quotient = substitute(function, {self.z: self.target})
+        return combine(divisor * quotient, divisor > 0, (self.node.like(quotient), plan))
+
+    def from_both(self, low: Anchor, high: Anchor) -> Iterator[Plan]:
+        node, target = self.node, self.target
+        signs = [node.samples.signs(self.at(end.value)) for end in (low, high)]
+        if any(-1 in s for s in signs) or any(_undefined(node.samples, self.at(e.value), node.term) for e in (low, high)):
+            return
+        apart = node.strict and low.strict and high.strict and any(0 in s for s in signs)
+        op = "<" if apart else "<="
+        for divisor in self.divisors[:2] if self.coefficient is None else [ONE]:
+            function = self.divided(divisor)
+            bend = derivative(derivative(function, self.z), self.z)
+            if all(1 not in self.between(node.samples, low.value, high.value, shift).signs(bend) for shift in (0, 3)):
+                args = (self.z, function, Term(op, (low.value, target)), Term(op, (target, high.value)))
+                yield self.through(divisor, function, Plan("concave", args, (low.proof, high.proof, 0, 0, SLOPE_COST)))
+                return
+
+
+def _has_log(term: Term, target: Term) -> bool:
+    return any(part.op in ("ln", "atan") and contains(part, target) for part in parts(term))
+
+
+def _undefined(samples: Samples, term: Term, goal: Term) -> bool:
+    """Whether the term lacks a value at most of the points where the goal has one."""
+    usable = [is_nan(x) for x, y in zip(samples.of(term), samples.of(goal), strict=True) if not is_nan(y)]
+    return bool(usable) and sum(usable) * 4 > len(usable) * 3
+
+
+def variables(node: Node) -> list[Term]:
+    names = [name for name in ordered(node.term.free) if name.op not in SEQUENCES]
+    entries = [atom for atom in node.subterms if atom in node.scene.order and atom.args]
+    return sorted(names + entries, key=node.scene.rank, reverse=True)
+
+
+def compound_atoms(node: Node) -> list[Term]:
+    """Outer ones first."""
+    kinds = ("add", "mul", "pow", "num")
+    inner = [term for term in reversed(node.subterms) if term.args and term.op not in kinds]
+    return [atom for atom in dict.fromkeys([a for a in node.atoms if a.args] + inner) if atom.free]
+
+
+def _distinct(node: Node, found: Iterable[Anchor]) -> list[Anchor]:
+    kept: dict[Term, Anchor] = {}
+    for anchor in sorted(found, key=lambda anchor: anchor.cost):
+        kept.setdefault(as_term(node.context.poly(anchor.value)) if not anchor.value.free else anchor.value, anchor)
+    return list(kept.values())
+
+
+def _moves(node: Node, target: Term, found: Iterable[Anchor], extra: int = 0) -> Moves:
+    path, candidates = Path(node, target), _distinct(node, found)
+    served = False
+    for anchor in candidates:
+        for cost, plan in path.from_anchor(anchor):
+            served = served or anchor.cost <= 1
+            yield Move(anchor.cost + cost + extra, plan)
+    if served or path.z not in path.function.free:
+        return
+    sided = [(anchor, anchor.side or node.samples.sign(target - anchor.value)) for anchor in candidates]
+    for low in [anchor for anchor, side in sided if side > 0][:2]:
+        for high in [anchor for anchor, side in sided if side < 0][:2]:
+            for plan in path.from_both(low, high):
+                yield Move(max(low.cost, high.cost) + extra + (path.coefficient is None), plan)
+
+
+def rounded(node: Node) -> Moves:
+    for atom in compound_atoms(node):
+        if atom.op in ("floor", "ceil", "min", "max", "mod"):
+            yield from _moves(node, atom, chain(anchors.defining(node, atom), anchors.assumed(node, atom)))
+
+
+def eliminate(node: Node) -> Moves:
+    for target in variables(node):
+        yield from _moves(node, target, chain(anchors.assumed(node, target), anchors.ends(node, target)))
+
+
+def bound_atoms(node: Node) -> Moves:
+    for atom in compound_atoms(node):
+        yield from _moves(node, atom, anchors.assumed(node, atom))
+
+
+def estimate_atoms(node: Node) -> Moves:
+    for atom in compound_atoms(node)[:8]:
+        found = chain(anchors.from_library(node, atom), anchors.ends(node, atom), anchors.defining(node, atom))
+        yield from _moves(node, atom, [anchor for anchor in found if anchor.cost > 1])
+
+
+def by_polarity(node: Node) -> Moves:
+    """Bound a target only in the terms that rise with it, or only in those that fall."""
+    for target in compound_atoms(node)[:6] + variables(node):
+        whole = Path(node, target)
+        here = node.samples.with_column(whole.z, node.samples.of(target))
+        rising: dict[int, Poly] = {1: {}, -1: {}, 0: {}}
+        for m, c in node.poly.items():
+            rising[here.sign(derivative(replaced(monomial_term(m, c), target, whole.z), whole.z))][m] = c
+        if not (rising[1] and rising[-1]):
+            continue
+        found = chain(anchors.defining(node, target), anchors.assumed(node, target), anchors.ends(node, target))
+        for anchor in _distinct(node, found):
+            side = anchor.side or node.samples.sign(target - anchor.value)
+            if side:
+                moving = replaced(as_term(rising[side]), target, whole.z)
+                path = Path(node, target, moving + as_term(plus(node.poly, rising[side], -1)))
+                path.divisors = [ONE]
+                for cost, plan in path.from_anchor(anchor):
+                    yield Move(anchor.cost + cost + (2 if target.op in ("floor", "ceil") else 6), plan)
+
+
+def turning_points(node: Node) -> Moves:
+    """Start from where the goal is least: where it is tight, or where its derivative is 0."""
+    for target in variables(node):
+        path = Path(node, target)
+        if path.z not in path.function.free or path.coefficient is not None:
+            continue
+        seen = {anchor.value for anchor in chain(anchors.assumed(node, target), anchors.ends(node, target))}
+        for cost, value in chain(_tight_values(node, path), _critical_values(node, path)):
+            if value not in seen and not contains(value, target):
+                seen.add(value)
+                yield from _around(node, path, value, cost)
+
+
+def _around(node: Node, path: Path, value: Term, cost: int) -> Moves:
+    target, samples = path.target, node.samples
+    signs = samples.signs(target - value) - {0}
+    if len(signs) == 1:
+        for extra, plan in path.from_anchor(Anchor(value, cost)):
+            yield Move(cost + extra + 1, plan)
+    halves: list[Premise] = []
+    for side, condition in ((1, target >= value), (-1, target < value)):
+        part = samples.where(condition)
+        anchor = Anchor(value, 0, side < 0, side=side)
+        plans = [plan for _, plan in path.from_anchor(anchor, part)] if side in signs else []
+        halves.append(plans[0] if plans else 0)
+    guided = sum(isinstance(half, Plan) for half in halves)
+    if guided:
+        yield Move(cost + (1 if guided == 2 else 4), split(target >= value, *halves))
+    if len(signs) == 2 and -1 not in samples.signs(path.at(value)):
+        yield Move(cost + 5, split(target >= value))
+
+
+def _tight_values(node: Node, path: Path) -> Iterator[tuple[int, Term]]:
+    context, target = node.context, path.target
+    others = [name for name in variables(node) if name is not target]
+    guesses = [ZERO, ONE, *others[:3]]
+    logs = [atom.args[0] for atom in node.subterms if atom.op == "ln"]
+    for i, argument in enumerate(logs[:5]):
+        for level in [ONE, *logs[:i]]:
+            if contains(argument - level, target):
+                guesses += [root.value for root in roots(context, context.poly(argument - level), target)]
+    guesses += [1 - name for name in others[:1]] + [num(-1), ONE / 2]
+    for value in dict.fromkeys([as_term(context.poly(guess)) for guess in guesses]):
+        if node.samples.signs(path.at(value)) == {0}:
+            yield 0, value
+
+
+def _critical_values(node: Node, path: Path) -> Iterator[tuple[int, Term]]:
+    context, target = node.context, path.target
+    for divisor in path.divisors[:3]:
+        slope = context.poly(substitute(derivative(path.divided(divisor), path.z), {path.z: target}))
+        if 0 < len(slope) <= 60:
+            for base, k in factorised(context, slope)[1]:
+                if k > 0 and contains(base, target):
+                    for root in roots(context, context.poly(base), target):
+                        if node.samples.signs(root.value):
+                            yield 1, root.value
