@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import Any
 
+from gmpy2 import mpq
+
+from checker.kernel.evaluate import Undecided, Value, values
+from checker.kernel.interval import ends, interval
 from checker.kernel.terms import Term, num
 from checker.language.claims import Axis, Progression
 
@@ -23,6 +28,27 @@ class Line:
         k = bisect_right(self.starts, position) - 1
         part = self.parts[k]
         return num(part.first + (position - self.starts[k]) * part.step) if isinstance(part, Progression) else part
+
+    def runs(self, span: range) -> Iterator[tuple[Term | mpq, mpq, int]]:
+        """The values at some positions, as closed terms and as progressions (start, step, count)."""
+        for k in range(bisect_right(self.starts, span.start) - 1, bisect_left(self.starts, span.stop)):
+            part, skipped = self.parts[k], max(0, span.start - self.starts[k])
+            count = min(span.stop, self.starts[k + 1]) - self.starts[k] - skipped
+            if count and isinstance(part, Progression):
+                yield part.first + skipped * part.step, part.step, count
+            elif isinstance(part, Term):
+                yield part, mpq(0), 1
+
+    def hull(self, span: range) -> Value:
+        """Encloses the values at some positions. Raises `Undecided` if one is not a value of the variable."""
+        extremes: list[Any] = []
+        for start, step, count in self.runs(span):
+            if self.variable.op == "int" and count > 1 and step.denominator > 1:
+                raise Undecided("an integer has a fractional step")
+            for term in [start] if isinstance(start, Term) else [num(start), num(start + (count - 1) * step)]:
+                extremes += ends(values({self.variable: term}, 64)[self.variable])
+        lo, hi = min(extremes), max(extremes)
+        return lo if lo == hi and isinstance(lo, mpq) else interval(lo, hi, 64)
 
 
 def points(lines: Sequence[Line]) -> Iterator[dict[Term, Term]]:

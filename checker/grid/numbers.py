@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from gmpy2 import get_exp, is_finite, mpfr, mpq, mpz
 
-from checker.kernel.evaluate import Value
+from checker.kernel.evaluate import Undecided, Undefined, Value, enclose
 from checker.kernel.interval import Interval, bits, ends, rounding
 from checker.kernel.terms import Term, num, subterms
 
@@ -70,6 +71,14 @@ def written(x: mpq) -> Term:
                 power = num(10) ** zeros
                 return num(lead) / power if sign < 0 else power if lead == 1 else num(lead) * power
     return num(x)
+
+
+def closed(term: Term) -> Term:
+    """The value of a closed term as a numeral if it is rational, and otherwise the term."""
+    with suppress(Undecided, Undefined):
+        if not isinstance(x := enclose(term, {}, 64), Interval):
+            return written(x)
+    return term
 
 
 def complexity(point: Mapping[Term, Term]) -> tuple[int, int]:

@@ -35,22 +35,19 @@ class GridReport:
         return self.points > 0 and not self.failures and not self.undecided
 
     def record(self, reading: Reading) -> None:
-        if reading.status == "outside":
-            return
-        if reading.status != "uncertain":
-            self.points += 1
-            self.witness = reading.point if self.witness is None else self.witness
-        if reading.fails:
-            self.failures += 1
-            if self.failure is None or complexity(reading.point) < complexity(self.failure):
-                self.failure = reading.point
-        elif reading.status != "true":
-            self.undecided += 1
-            if self.undecided_at is None:
-                self.undecided_at, self.undecided_why = reading.point, reading.why
-        self.note_margins(reading)
+        self.points += reading.status not in ("outside", "uncertain")
+        self.failures += reading.fails
+        self.undecided += reading.status in ("undecided", "uncertain")
+        self.note(reading)
 
-    def note_margins(self, reading: Reading) -> None:
+    def note(self, reading: Reading) -> None:
+        """Keeps the point if it is the best example of something so far, without counting it."""
+        if self.witness is None and reading.status not in ("outside", "uncertain"):
+            self.witness = reading.point
+        if reading.fails and (self.failure is None or complexity(reading.point) < complexity(self.failure)):
+            self.failure = reading.point
+        if self.undecided_at is None and reading.status in ("undecided", "uncertain"):
+            self.undecided_at, self.undecided_why = reading.point, reading.why
         for link in reading.links:
             if link.margin is not None and link.holds is not None:
                 margin = Margin(link.margin, reading.point, link.link)

@@ -9,6 +9,7 @@ from math import prod
 
 from checker.grid import menu
 from checker.grid.axes import Line, points
+from checker.grid.companions import completions
 from checker.grid.judge import Meter, Reading, conjuncts, judge, sides
 from checker.grid.numbers import Point
 from checker.grid.ranges import Choice
@@ -16,6 +17,7 @@ from checker.grid.report import GridReport
 from checker.grid.sequences import size_variables
 from checker.grid.space import Space, Spaces
 from checker.kernel.evaluate import PRECISIONS
+from checker.kernel.interval import Interval
 from checker.kernel.statement import Statement
 from checker.kernel.terms import Term, ordered
 from checker.language.claims import Axis
@@ -25,6 +27,7 @@ Sink = Callable[[Reading], None]
 FULL_STEPS, BRIEF_STEPS, WITNESS_STEPS = 100_000, 1200, 15_000
 BRIEF_POINTS = 12
 STEPS_EACH = 3000  # for a point of our own choosing
+LARGE = 1500  # points, from which arrays repay loading NumPy
 COMPANIONS = 2000  # points in all, when a written grid leaves some variables to us
 
 
@@ -35,7 +38,9 @@ def run_grid(
     report = GridReport()
     lines = [Line(axis) for axis in axes if axis.variable in statement.variables]
     written = bool(lines) and not brief
-    for reading in _written(statement, lines) if written else automatic(statement, brief):
+    large = written and sink is None and prod(line.size for line in lines) >= LARGE
+    swept = large and _sweep(statement, lines, report)
+    for reading in () if swept else _written(statement, lines) if written else automatic(statement, brief):
         if reading.status == "outside":
             continue
         if not written and (reading.status == "uncertain" or reading.out_of_reach):
@@ -52,7 +57,24 @@ def run_grid(
     if brief and lines and report.witness is None:  # the author may know where the hypotheses hold
         for reading in islice(_written(statement, lines), 200):
             report.record(reading)
+    if report.margin is not None and isinstance(report.margin.value, Interval):
+        sharper = sides(report.margin.link, report.margin.point)[0].margin  # cancelling may have cost it its digits
+        report.margin = report.margin if sharper is None else report.margin._replace(value=sharper)
     return report
+
+
+def _sweep(statement: Statement, lines: list[Line], report: GridReport) -> bool:
+    """Runs the grid in blocks, if the variables that it leaves out can be given as terms."""
+    given = {line.variable: line[0] for line in lines}
+    whole = len(lines) == len(statement.variables)
+    found: list[Point] | None = [{}] if whole else completions(list(islice(Spaces(statement, given), 8)))
+    if not found:
+        return False
+    from checker.grid.fast import Sweep  # NumPy takes a tenth of a second to load
+
+    for completion in found:
+        Sweep(statement, lines, completion, report).run()
+    return True
 
 
 def automatic(statement: Statement, brief: bool = False) -> Iterator[Reading]:

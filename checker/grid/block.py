@@ -1,0 +1,286 @@
+"""Decides a formula on a block of a grid at once: in float intervals, then ties in rationals, then point by point.
+
+An array has length 1 along each variable that its term does not hold, so a subterm is computed once for each value
+of its own variables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from gmpy2 import mpq
+
+from checker.grid import floats
+from checker.grid.axes import Line
+from checker.grid.floats import Array, Floats
+from checker.grid.judge import Meter, judge
+from checker.grid.numbers import Point
+from checker.kernel.evaluate import Undecided, Undefined, Value, enclose, values
+from checker.kernel.functions import OPERATIONS
+from checker.kernel.interval import Interval, ends, rounding
+from checker.kernel.statement import Statement
+from checker.kernel.terms import RELATIONS, Term, num
+
+Index = tuple[int, ...]
+
+_COMPARE = {
+    "<": np.less,
+    "<=": np.less_equal,
+    "=": np.equal,
+    "!=": np.not_equal,
+    ">=": np.greater_equal,
+    ">": np.greater,
+}
+_RATIONAL = {"add": np.add, "mul": np.multiply, "div": np.true_divide, "neg": np.negative, "abs": np.abs}
+MOST_EXACT_OPERATIONS = 500  # of a term written out as a tree, which bounds the length of its rationals
+PATIENCE = 50  # ties in one formula that no precision settles, before its other ties are left undecided too
+
+
+class Outcome(NamedTuple):
+    """Where a formula is surely true, where it is surely false or undefined, and where its margin may be least."""
+
+    true: Array
+    failed: Array
+    tightest: list[Index]
+
+
+class NotRational(Exception):
+    """Some value is irrational or undefined, or too long to keep exact."""
+
+
+class Block:
+    def __init__(self, lines: Sequence[Line], spans: Sequence[range], doubts: dict[Term, int]) -> None:
+        self.lines, self.spans, self.doubts = lines, spans, doubts
+        self.shape = tuple(map(len, spans))
+        self.alive = np.ones(self.shape, bool)  # the points that still matter
+        self._floats = {line.variable: self._axis(k) for k, line in enumerate(lines)}
+        self._logarithms: dict[Term, Floats] = {}
+        self._operations = 0
+
+    def point(self, index: Sequence[int], term: Term | None = None) -> Point:
+        triples = zip(self.lines, self.spans, index, strict=True)
+        return {line.variable: line[span[k]] for line, span, k in triples if term is None or line.variable in term.free}
+
+    def _own(self, term: Term) -> Index:
+        return tuple([n if line.variable in term.free else 1 for line, n in zip(self.lines, self.shape, strict=True)])
+
+    def _needed(self, term: Term) -> Array:
+        others = [k for k, line in enumerate(self.lines) if line.variable not in term.free]
+        return self.alive.any(axis=tuple(others), keepdims=True)
+
+    def _axis(self, k: int) -> Floats:
+        parts = []
+        for start, step, count in self.lines[k].runs(self.spans[k]):
+            if not isinstance(start, Term):
+                scale = start.denominator * step.denominator
+                if max(scale, (abs(start) + count * abs(step)) * scale) < floats.LARGEST_WHOLE:
+                    x = (int(start * scale) + np.arange(count) * int(step * scale)) / int(scale)
+                    parts.append(floats.outward(x, x)[:2] if scale & (scale - 1) else (x, x))
+                    continue
+            points = [start] if isinstance(start, Term) else (num(start + n * step) for n in range(count))
+            parts.append(tuple(np.array([_at_point(term, {}) for term in points]).T))
+        lo, hi = (np.concatenate(end).reshape(self._own(self.lines[k].variable)) for end in zip(*parts, strict=True))
+        return _gathered(lo, hi)
+
+    def floats(self, term: Term) -> Floats:
+        if term not in self._floats:
+            self._floats[term] = self._compute(term)
+        return self._floats[term]
+
+    def _compute(self, term: Term) -> Floats:
+        if not term.free:
+            return _gathered(*map(np.float64, _at_point(term, {})))
+        if term.op == "if":
+            true, false = self._truth(term.args[0])
+            a, b = map(self.floats, term.args[1:])
+            lo, hi = (np.where(true, a[end], np.where(false, b[end], np.nan)) for end in (0, 1))
+            return Floats(lo, hi)
+        if term.op in floats.OPERATIONS:
+            operands, operation = [self.floats(arg) for arg in term.args], floats.OPERATIONS[term.op]
+            if term.op in ("add", "mul", "min", "max"):
+                return reduce(operation, operands)
+            if term.op != "pow" or not term.args[1].free or not np.all(operands[0].hi < 0):
+                return operation(*operands)
+        lo, hi = np.full(self._own(term), np.nan), np.full(self._own(term), np.nan)
+        for index in _indices(self._needed(term)):
+            lo[index], hi[index] = _at_point(term, self.point(index, term))
+        return _gathered(lo, hi)
+
+    def _logarithm(self, term: Term) -> Floats:
+        """The logarithm of a term that is built from positive parts. It is in range when the term underflows."""
+        op, args = term.op, term.args
+        if term not in self._logarithms:
+            if op == "exp":
+                x = self.floats(args[0])
+            elif op == "pow":
+                x = floats.mul(self._logarithm(args[0]), self.floats(args[1]))
+            elif op == "div":
+                x = floats.add(self._logarithm(args[0]), floats.neg(self._logarithm(args[1])))
+            elif op in ("mul", "min", "max") and args:
+                x = reduce(floats.add if op == "mul" else floats.OPERATIONS[op], map(self._logarithm, args))
+            else:
+                x = floats.ln(self.floats(term))
+            self._logarithms[term] = x
+        return self._logarithms[term]
+
+    def _truth(self, formula: Term) -> tuple[Array, Array]:
+        """Where the floats show that the formula is true, and where that it is false. Both mean it is defined."""
+        op, args = formula.op, formula.args
+        if op in RELATIONS:
+            return floats.compare(op, self.floats(args[0]), self.floats(args[1]), args[0] is args[1])
+        if op == "whole":
+            x = self.floats(args[0])
+            return (x.lo <= x.hi) & (x.whole | (np.floor(x.lo) == x.hi)), np.ceil(x.lo) > x.hi
+        if op == "not":
+            return self._truth(args[0])[::-1]
+        if op not in ("and", "or"):
+            return np.False_, np.False_
+        going, stopped = np.True_, np.False_
+        for part in args:
+            goes, stops = self._truth(part)[:: 1 if op == "and" else -1]
+            going, stopped = going & goes, stopped | (going & stops)
+        return (going, stopped) if op == "and" else (stopped, going)
+
+    def _gap(self, formula: Term) -> Array:
+        """About the margin, to find where it is least; the margin that is reported is computed afresh."""
+        if formula.op in ("and", "or"):
+            return reduce(np.fmin if formula.op == "and" else np.fmax, map(self._gap, formula.args), np.nan)
+        if formula.op == "not":
+            return -self._gap(formula.args[0])
+        if formula.op not in RELATIONS:
+            return np.nan
+        left, right = map(self.floats, formula.args)
+        gap = right.hi - left.hi
+        gap = np.abs(gap) if formula.op in ("=", "!=") else gap
+        return gap if formula.op[0] in "<!" else -gap
+
+    def decide(self, formula: Term, with_margins: bool = False) -> Outcome:
+        """The outcome at the points still alive, in the formula's own shape."""
+        needed = self._needed(formula)
+        true, failed = (needed & mask for mask in self._truth(formula))
+        unknown = needed & ~(true | failed)
+        tightest: list[Any] = []
+        if with_margins:
+            gaps = np.where(true | failed, self._gap(formula), np.inf)
+            tightest.append(np.unravel_index(np.argmin(np.where(np.isnan(gaps), np.inf, gaps)), needed.shape))
+        if formula.op in RELATIONS and unknown.any():
+            left, right = map(self._logarithm, formula.args)
+            holds, fails = (unknown & mask for mask in floats.compare(formula.op, left, right))
+            true, failed, unknown = true | holds, failed | fails, unknown & ~(holds | fails)
+            if with_margins and holds.any():
+                apart = np.abs(left.hi - right.hi)
+                sizes = np.where(holds, np.maximum(left.hi, right.hi) + np.log(-np.expm1(-apart)), np.inf)
+                tightest.append(np.unravel_index(np.argmin(sizes), needed.shape))
+        if formula.op in RELATIONS and unknown.any():
+            left, right = map(self.floats, formula.args)
+            ties = np.nonzero(unknown & (left.lo <= left.hi) & (right.lo <= right.hi))
+            with suppress(NotRational):
+                self._operations = 0
+                a, b = (self._exact(side, ties, formula.free) for side in formula.args)
+                holds = _COMPARE[formula.op](a, b).astype(bool)
+                true[ties], failed[ties], unknown[ties] = holds, ~holds, False
+                if with_margins and len(holds):
+                    k = np.argmin(b - a if formula.op[0] == "<" else a - b)
+                    tightest.append(tuple([positions[k] for positions in ties]))
+        tightest += self._one_by_one(formula, unknown, true, failed)
+        return Outcome(
+            true, failed, [self._alive_at(formula, index) for index in tightest if with_margins and needed[index]]
+        )
+
+    def _one_by_one(self, formula: Term, unknown: Array, true: Array, failed: Array) -> list[Index]:
+        """Fills in `true` and `failed` with rising precision, and returns the place of the least margin."""
+        if not unknown.any():
+            return []
+        close: Array = np.zeros_like(unknown)
+        if formula.op in RELATIONS:
+            left, right = map(self.floats, formula.args)
+            width = np.maximum(left.hi, right.hi) - np.minimum(left.lo, right.lo)
+            close |= width <= 1e-10 * np.abs(left.hi) + 1e-14
+        statement, meter, margins = Statement((), formula), Meter(), []
+        for index in _indices(unknown):
+            if self.doubts.get(formula, 0) >= PATIENCE and close[index]:
+                continue
+            reading = judge(statement, self.point(index, formula), meter)
+            true[index], failed[index] = reading.status == "true", reading.fails
+            if reading.status == "undecided":
+                self.doubts[formula] = self.doubts.get(formula, 0) + 1
+            elif reading.links and (margin := reading.links[0].margin) is not None:
+                margins.append((ends(margin)[0], index))
+        return [min(margins)[1]] if margins else []
+
+    def _alive_at(self, formula: Term, index: Index) -> Index:
+        """A living point of the whole block with these values of the formula's variables."""
+        pairs = zip(self.lines, index, strict=True)
+        part = self.alive[
+            tuple([slice(k, k + 1) if line.variable in formula.free else slice(None) for line, k in pairs])
+        ]
+        return tuple([int(k + more) for k, more in zip(index, first(part), strict=True)])
+
+    def _exact(self, term: Term, points: tuple[Array, ...], varying: frozenset[Term]) -> Array:
+        """The term's rational values at listed points, among which only the `varying` variables differ."""
+        shape = self._own(term)
+        if term.free != varying:
+            own = tuple(
+                [positions if n > 1 else np.zeros_like(positions) for positions, n in zip(points, shape, strict=True)]
+            )
+            wanted, table = np.zeros(shape, bool), np.empty(shape, object)
+            wanted[own] = True
+            distinct = np.nonzero(wanted)
+            table[distinct] = self._exact(term, distinct, term.free)
+            return table[own]
+        self._operations += 1
+        if self._operations > MOST_EXACT_OPERATIONS:
+            raise NotRational
+        if term.op not in _RATIONAL:
+            lo, hi = (np.broadcast_to(end, shape)[points] for end in self.floats(term)[:2])
+            if np.all(lo == hi):  # such as the ceiling of an irrational number
+                return np.frompyfunc(mpq, 1, 1)(lo)
+        try:
+            if term.free and term.op in OPERATIONS:
+                operands = [self._exact(arg, points, varying) for arg in term.args]
+                each = np.frompyfunc(partial(_rational, term.op), min(len(operands), 2), 1)
+                operation = _RATIONAL.get(term.op, each)
+                return reduce(operation, operands) if term.op in ("add", "mul", "min", "max") else operation(*operands)
+            found = np.empty(len(points[0]), object)
+            found[:] = [_only(_value(term, self.point(index, term))) for index in zip(*points, strict=True)]
+            return found
+        except (Undefined, Undecided, ZeroDivisionError):
+            raise NotRational from None
+
+
+def first(mask: Array) -> Index:
+    return tuple(map(int, np.unravel_index(np.argmax(mask), mask.shape)))
+
+
+def _indices(mask: Array) -> Iterator[Index]:
+    return map(tuple, np.argwhere(mask).tolist())
+
+
+def _gathered(lo: Array, hi: Array) -> Floats:
+    return Floats(lo, hi, bool(np.all((lo == hi) & (lo == np.floor(lo)))))
+
+
+def _value(term: Term, point: Point) -> Value:
+    closed = point.get(term, term)
+    return closed.value if closed.op == "num" else enclose(term, values(point, 64), 64)
+
+
+def _at_point(term: Term, point: Point) -> tuple[float, float]:
+    try:
+        return floats.ends_as_floats(_value(term, point))
+    except (Undefined, Undecided):
+        return np.nan, np.nan
+
+
+def _only(x: Value) -> mpq:
+    if isinstance(x, Interval):
+        raise NotRational
+    return x
+
+
+def _rational(op: str, *operands: mpq) -> mpq:
+    return _only(OPERATIONS[op](rounding(64), *operands))
