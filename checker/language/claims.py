@@ -64,6 +64,7 @@ class Claim:
     inferred: tuple[str, ...] = ()  # notes on ranges that the source does not state, the lemma's included
     landau: Term | None = None  # the constant of an O, o, Omega, omega or Theta: not one of the author's variables
     after: tuple[str, ...] = ()  # ids of the `choose` claims whose conditions are among the hypotheses
+    draft: tuple[str, ...] = ()  # what the author has yet to look at; until then the claim is not decided
 
     @property
     def id(self) -> str:
@@ -78,3 +79,4 @@ class Lemma:
     title: str = ""
     source: str = ""
     prose: tuple[tuple[str, str], ...] = ()  # each step that has no claim, with the reason
+    prose_origins: tuple[tuple[str, Place], ...] = ()  # for each of those, the `source` in force and the line

@@ -58,6 +58,7 @@ class Draft:
     citations: list[Citation] = field(default_factory=list)
     splits: list[Term] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     expected: Verdict | None = None
     is_sound: bool = True  # no line had an error, so checks of the whole raise no false alarm
 
@@ -99,6 +100,9 @@ class Draft:
 
     def read_step(self, rest: Passage) -> None:
         self.steps.append(rest.match("(.+)", "step TEXT")[0].words)
+
+    def read_draft(self, rest: Passage) -> None:
+        self.notes.append(rest.words or "compare it with the source")
 
     def read_expect(self, rest: Passage) -> None:
         verdicts: dict[str, Verdict] = {verdict: verdict for verdict in get_args(Verdict)}
@@ -160,4 +164,5 @@ class Draft:
             inferred=self.inferred,
             landau=constant,
             after=self.after,
+            draft=tuple(self.notes),
         )

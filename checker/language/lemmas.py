@@ -16,7 +16,7 @@ from checker.language.scope import Function, Scope, Sequence
 
 WORD = r"\w[\w'\u0300-\u036f-]*"  # the name of a lemma or a claim
 _CLAIM_STARTS = ("claim", "fact", "choose")
-_UNDER_CLAIM = ("given", "for", "grid", "step", "expect", "cases", "using")
+_UNDER_CLAIM = ("given", "for", "grid", "step", "expect", "cases", "using", "draft")
 _BASES = {"2": num(2), "10": num(10), "e": E}
 
 
@@ -34,6 +34,7 @@ class LemmaReader:
         self._sources: list[str] = []
         self._source = ""
         self._prose: list[tuple[str, str]] = []
+        self._prose_origins: list[tuple[str, Place]] = []
         self._all_names: list[str] = []
         self._draft: Draft | None = None
         self._is_under_claim = False
@@ -49,7 +50,8 @@ class LemmaReader:
                 self._read(keyword, rest)
         self._close_claim()
         claims = tuple(claim for claim in self.claims.values() if claim)
-        return Lemma(self.name, place, claims, title, ", ".join(dict.fromkeys(self._sources)), tuple(self._prose))
+        sources = ", ".join(dict.fromkeys(self._sources))
+        return Lemma(self.name, place, claims, title, sources, tuple(self._prose), tuple(self._prose_origins))
 
     def _look_ahead(self, statements: list[tuple[Passage, Passage]]) -> None:
         """The base of `log` and the first source hold for the whole lemma, wherever they stand."""
@@ -140,6 +142,7 @@ class LemmaReader:
         # A step may hold a colon, as labels do; the one before the reason is followed by a space.
         step, reason = rest.match(r"(.+?):\s(.+)", "prose STEP: reason")
         self._prose.append((step.words, reason.words))
+        self._prose_origins.append((self._source, step.place))
 
     def _open_claim(self, keyword: Passage, rest: Passage) -> None:
         self._close_claim()

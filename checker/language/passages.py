@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from checker.language.claims import Place
 from checker.language.errors import InputError, Problem
 
-FREE_TEXT = ("lemma", "include", "source", "step", "inferred", "prose")  # brackets mean nothing in these
+FREE_TEXT = ("lemma", "include", "source", "step", "inferred", "prose", "draft")  # brackets mean nothing in these
 KEYWORDS = (
     *FREE_TEXT,
     *("real", "int", "assume", "let", "log", "claim", "fact", "choose"),
