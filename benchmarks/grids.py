@@ -1,7 +1,7 @@
 """Times large grids against plain loops in Arb and in mpmath.iv: `python benchmarks/grids.py [FILE.claims]`.
 
 The checker is timed as a whole command on one worker. Each loop runs straight-line code that computes every distinct
-subterm once at a point and stops at the first false hypothesis. It is timed on a random sample of the grid, which is
+subterm once at a point and stops at the first false hypothesis, and keeps the smallest margin. It is timed on a random sample of the grid, which is
 scaled up, and pays nothing for start-up or for ties that it cannot decide. Times are processor seconds.
 """
 
@@ -12,6 +12,7 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -61,7 +62,10 @@ def loop_body(claim, library):
         if formula in hypotheses:  # a tie goes on, since it may meet the hypothesis
             left, right = (names[side] for side in formula.args)
             body[-1] = f"    if {left} {'>' if formula.op[0] == '<' else '<'} {right}: return"
-    scope = dict(library)
+        elif formula.op != "=":
+            left, right = (names[side] for side in formula.args[:: 1 if formula.op[0] == "<" else -1])
+            body.append(f"    if (margin := {right} - {left}) < least[0]: least[0] = margin")
+    scope = {**library, "least": [library["number"](10**9, 1)]}
     exec("\n".join([*constants, *body]), scope)
     return scope["at"]
 
@@ -79,21 +83,26 @@ def time_loop(claim, library, samples):
     return (time.process_time() - start) * math.prod(line.size for line in lines) / samples
 
 
-def time_command(path, claim):
+def time_command(path, claim, environment):
     options = ["--only", claim.id, "--grid-only", "--no-cache", "--jobs", "1", "--timeout", "600", "--format", "json"]
     before = os.times()
-    done = subprocess.run([sys.executable, "-m", "checker", "check", path, *options], capture_output=True, check=False)
+    done = subprocess.run([sys.executable, "-m", "checker", "check", path, *options], capture_output=True, env=environment)
     after = os.times()
     (result,) = json.loads(done.stdout)["claims"]
     return after.children_user + after.children_system - before.children_user - before.children_system, result
 
 
-def main(path):
+def main(path, scratch):
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    # An installed package has its byte code compiled; a first, untimed run of each claim sees to that.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
     print("| claim | points | met | verdict | checker, s | Arb loop, times | mpmath.iv loop, times |")
     print("| --- " * 7 + "|")
     ratios = []
     for claim in [claim for lemma in read_file(path) for claim in lemma.claims if claim.grid]:
-        seconds, result = time_command(path, claim)
+        time_command(path, claim, environment)
+        seconds, result = time_command(path, claim, environment)
         ratios.append((time_loop(claim, ARB, 30_000) / seconds, time_loop(claim, MPMATH, 2000) / seconds))
         size = math.prod(Line(axis).size for axis in claim.grid)
         cells = [f"`{claim.id}`", f"{size:,}", f"{result['grid_points']:,}", result["verdict"], f"{seconds:.2f}"]
@@ -103,4 +112,5 @@ def main(path):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_suffix(".claims"))
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_suffix(".claims"), folder)

@@ -158,15 +158,16 @@ class Block:
         gap = np.abs(gap) if formula.op in ("=", "!=") else gap
         return gap if formula.op[0] in "<!" else -gap
 
-    def decide(self, formula: Term, with_margins: bool = False) -> Outcome:
-        """The outcome at the points still alive, in the formula's own shape."""
+    def decide(self, formula: Term, with_margins: bool = False, below: float = np.inf) -> Outcome:
+        """The outcome at the points still alive, in the formula's own shape. Only margins `below` that matter."""
         needed = self._needed(formula)
         true, failed = (needed & mask for mask in self._truth(formula))
         unknown = needed & ~(true | failed)
         tightest: list[Any] = []
         if with_margins:
-            gaps = np.where(true | failed, self._gap(formula), np.inf)
-            tightest.append(np.unravel_index(np.argmin(np.where(np.isnan(gaps), np.inf, gaps)), needed.shape))
+            gaps = np.where(true | failed, np.fmin(self._gap(formula), np.inf), np.inf)
+            index = np.unravel_index(np.argmin(gaps), needed.shape)
+            tightest += [index] if gaps[index] <= below + 1e-9 else []
         if formula.op in RELATIONS and unknown.any():
             left, right = map(self._logarithm, formula.args)
             holds, fails = (unknown & mask for mask in floats.compare(formula.op, left, right))

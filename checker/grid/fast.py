@@ -12,7 +12,7 @@ import numpy as np
 
 from checker.grid.axes import Line
 from checker.grid.block import Block, first
-from checker.grid.floats import Array
+from checker.grid.floats import Array, ends_as_floats
 from checker.grid.judge import Meter, Reading, conjuncts, judge, measure
 from checker.grid.numbers import Point, closed, complexity
 from checker.grid.report import GridReport
@@ -100,7 +100,9 @@ class Sweep:
         for link in self.links:
             if not block.alive.any():
                 break
-            true, failed, tightest = block.decide(link, with_margins=True)
+            least = self.report.margin
+            below = np.inf if least is None or least.link.op == "=" else ends_as_floats(least.value)[1]
+            true, failed, tightest = block.decide(link, True, below)
             for index in tightest:
                 self._read(block.point(index))
             failing = block.alive & failed

@@ -49,7 +49,14 @@ def constant(x: Value) -> Floats:
 def outward(lo: Array, hi: Array, whole: bool = False, error: float = ONE_OPERATION) -> Floats:
     if whole and np.min(lo) > -LARGEST_WHOLE and np.max(hi) < LARGEST_WHOLE:
         return Floats(lo, hi, True)  # integers of this size are never rounded
-    return Floats(lo - (np.abs(lo) * error + TINY), hi + (np.abs(hi) * error + TINY))
+    below, above = np.abs(lo), np.abs(hi)
+    below *= -error  # in place, since a new array costs more than the arithmetic
+    below -= TINY
+    below += lo
+    above *= error
+    above += TINY
+    above += hi
+    return Floats(below, above)
 
 
 def where_defined(defined: Array, x: Floats) -> Floats:
@@ -81,10 +88,16 @@ def _corners(operation: Callable[[Array, Array], Array], x: Floats, y: Floats) -
     return np.minimum(np.minimum(a, b), np.minimum(c, d)), np.maximum(np.maximum(a, b), np.maximum(c, d))
 
 
+def _sign(x: Floats) -> int:
+    """The sign that the whole array shares, or 0."""
+    return 1 if x.lo.min() >= 0 else -1 if x.hi.max() <= 0 else 0
+
+
 def mul(x: Floats, y: Floats) -> Floats:
-    if np.min(x.lo) >= 0 and np.min(y.lo) >= 0:
-        return outward(x.lo * y.lo, x.hi * y.hi, x.whole and y.whole)
-    return outward(*_corners(np.multiply, x, y), x.whole and y.whole)
+    whole, s, t = x.whole and y.whole, _sign(x), _sign(y)
+    if s and t:
+        return outward(x[t < 0] * y[s < 0], x[t > 0] * y[s > 0], whole)
+    return outward(*_corners(np.multiply, x, y), whole)
 
 
 def div(x: Floats, y: Floats) -> Floats:
@@ -120,11 +133,14 @@ def _exp(x: Array) -> Array:
     """
     x = np.clip(x, -690.0, 690.0)
     k = np.rint(x / LN2_HEAD)
-    return np.ldexp(_horner(_EXP, (x - k * LN2_HEAD) - k * LN2_TAIL), np.nan_to_num(k).astype(np.int32))
+    return np.ldexp(_horner(_EXP, (x - k * LN2_HEAD) - k * LN2_TAIL), k.astype(np.int32))  # any k serves for NaN
 
 
 def exp(x: Floats) -> Floats:
-    lo, hi, _ = outward(_exp(x.lo), _exp(x.hi), error=SERIES)
+    least, width = _exp(x.lo), x.hi - x.lo
+    if width.max() < 1e-9 and x.lo.min() > -690 and x.hi.max() < 690:  # then e^width < 1 + width + u
+        return outward(least, least * (1 + width), error=SERIES)
+    lo, hi, _ = outward(least, _exp(x.hi), error=SERIES)
     return Floats(np.where(x.lo < -690, 0.0, lo), np.where(x.hi > 690, np.inf, hi))
 
 
@@ -135,14 +151,17 @@ def _ln(x: Array) -> Array:
     """
     m, k = np.frexp(x)
     low = m < 0.7
-    m, k = np.where(low, 2 * m, m), k - low
+    m, k = m + m * low, k - low
     s = (m - 1) / (m + 1)
     return 2 * s * _horner(_ARTANH, s * s) + k * (LN2_HEAD + LN2_TAIL)
 
 
 def ln(x: Floats) -> Floats:
     x = where_defined(x.lo > 0, x)
-    return outward(_ln(x.lo), _ln(x.hi), error=SERIES)  # NaN at infinity
+    least, growth = _ln(x.lo), (x.hi - x.lo) / x.lo
+    if growth.max() < 1e-9:  # the logarithm grows by less than that
+        return outward(least, least + 1.001 * growth, error=SERIES)
+    return outward(least, _ln(x.hi), error=SERIES)  # NaN at infinity
 
 
 def sin(x: Floats) -> Floats:

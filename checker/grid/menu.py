@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 from math import prod
 from random import Random
 from typing import Literal
@@ -93,8 +93,9 @@ def choices(stages: Sequence[Stage], tame: bool = False, seed: int = 0) -> Itera
 
 def companions(stages: Sequence[Stage], count: int) -> list[Sequence[Choice]]:
     """Choices for the variables that a written grid leaves out."""
-    distinct = dict.fromkeys(map(tuple, islice(choices(stages, tame=True), 4 * count)))
-    return list(islice(distinct, count))
+    ends = [[menu(stage)[0][end] for stage in stages] for end in (0, -1)]
+    found = chain(ends, islice(brief_choices(stages), 30), islice(choices(stages, tame=True), 4 * count))
+    return list(islice(dict.fromkeys(map(tuple, found)), count))
 
 
 def at_random(stage: Stage, random: Random, spread: int) -> Choice:

@@ -68,6 +68,8 @@ def written(x: mpq) -> Term:
             digits = part.digits()
             zeros = len(digits) - len(digits.rstrip("0"))
             if zeros >= 9 and bits(lead := x / TEN ** (sign * zeros)) <= min(80, 2 * zeros):
+                while sign < 0 and lead.denominator > 1 and 10**30 % lead.denominator == 0:
+                    lead, zeros = 10 * lead, zeros + 1
                 power = num(10) ** zeros
                 return num(lead) / power if sign < 0 else power if lead == 1 else num(lead) * power
     return num(x)

@@ -90,7 +90,8 @@ class Plan:
             return -1, x.op == "int", not alone, roots
         unsolved = sum(not self.solver.settles(relation, x) for relation in shared)
         buried = sum(x not in _subjects(relation) for relation in shared)
-        return unsolved, buried > 0, buried > 0 and x.op == "int", buried
+        unsigned = any(bound.flip is not None for relation in shared for bound in self.solver.bounds(relation, x))
+        return unsolved, unsigned, buried > 0, buried > 0 and x.op == "int", buried
 
 
 def _subjects(relation: Term) -> Sequence[Term]:

@@ -19,7 +19,7 @@ from checker.grid.space import Space, Spaces
 from checker.kernel.evaluate import PRECISIONS
 from checker.kernel.interval import Interval
 from checker.kernel.statement import Statement
-from checker.kernel.terms import Term, ordered
+from checker.kernel.terms import TRUE, Term, ordered
 from checker.language.claims import Axis
 
 Sink = Callable[[Reading], None]
@@ -114,9 +114,15 @@ def _written(statement: Statement, lines: list[Line]) -> Iterator[Reading]:
         return
     each = max(3, min(200, COMPANIONS // max(1, prod(line.size for line in lines))))
     sizes, lengths, spaces = size_variables(statement), None, []
+    names = {line.variable for line in lines}
+    own = Statement(tuple([h for h in conjuncts(Term("and", statement.hypotheses)) if h.free <= names]), TRUE)
     for given in points(lines):
+        if judge(own, given, meter).status == "outside":
+            continue
         if lengths != (lengths := [given.get(x) for x in sizes]):
-            spaces = [(space, menu.companions(space.stages, 3 * each)) for space in islice(Spaces(statement, given), 8)]
+            spaces = [
+                (space, menu.companions(space.stages, 20 + 3 * each)) for space in islice(Spaces(statement, given), 8)
+            ]
         yield from _completed(statement, spaces, given, each, meter)
 
 
@@ -139,7 +145,7 @@ def _completed(
                 elif reading.status != "outside":
                     met = True
                     yield reading
-                if len(seen) * len(spaces) >= each:
+                if met and len(seen) * len(spaces) >= each:
                     break
     if doubtful is not None and not met:
         yield doubtful

@@ -179,6 +179,8 @@ class Solver:
                 yield apply("abs", inner), turned(y), root
             else:
                 yield inner, op if y.value > 0 else "?", apply("if", t >= 0, root, -((-t) ** over(ONE, y)))
+        elif u.op == "abs" and self.sign(inner):
+            yield inner if self.sign(inner) > 0 else -inner, op, t
         elif u.op == "abs":
             yield inner, op if op[0] in "<=" else "?", t
             yield inner, MIRROR[op] if op[0] == "<" else "?", minus(t)
