@@ -38,6 +38,7 @@ class Sweep:
         self.doubts: dict[Term, int] = {}
 
     def run(self) -> None:
+        np.empty(64 * BLOCK)  # once glibc has freed one large array, it stops handing the small ones back each time
         # Margins are often least at a corner, and a block can be passed whole only once a smaller margin is known.
         for corner in islice(product(*[(0, line.size - 1) for line in self.lines]), 32):
             self._read({line.variable: line[k] for line, k in zip(self.lines, corner, strict=True)})

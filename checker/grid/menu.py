@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice, product
 from math import prod
 from random import Random
@@ -22,6 +23,7 @@ def _all(kind: Literal["value", "above", "below", "share"], amounts: str) -> lis
     return [Choice(kind, mpq(amount)) for amount in amounts.split()]
 
 
+@lru_cache(maxsize=256)
 def menu(stage: Stage) -> Menu:
     if not stage.matters or stage.forced:
         other_roots = [Choice("exactly", term=bound.term) for bound in stage.bounds if stage.forced and bound.op == "?"]
@@ -56,7 +58,7 @@ def menu(stage: Stage) -> Menu:
 
 
 def _with_landmarks(stage: Stage) -> Menu:
-    tiers = menu(stage)
+    tiers = [list(tier) for tier in menu(stage)]
     for term in stage.landmarks if tiers[1] else ():
         tiers[1].append(Choice("landmark", mpq(0), term))
         for step in [mpq(1)] if stage.whole else [TEN**-2, TEN**-9]:

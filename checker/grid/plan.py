@@ -12,7 +12,7 @@ from checker.kernel.terms import RELATIONS, Term, apply, ordered
 MOST_CONSEQUENCES = 6  # of one variable's bounds, or their number could double at every variable
 
 
-@dataclass
+@dataclass(eq=False)
 class Stage:
     variable: Term
     bounds: list[Bound]

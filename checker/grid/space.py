@@ -15,7 +15,7 @@ from checker.grid.plan import Plan, Stage
 from checker.grid.ranges import Choice, Range, TooCoarse, near_landmark, probed_range, solved_range
 from checker.grid.sequences import layout, size_variables, unrolled
 from checker.kernel.evaluate import Evaluator, Undecided, Undefined, values
-from checker.kernel.interval import Interval, is_whole
+from checker.kernel.interval import Interval, bits, is_whole
 from checker.kernel.statement import Statement
 from checker.kernel.terms import RELATIONS, SEQUENCES, TRUE, Term, apply, negation, ordered, substitute, subterms
 
@@ -69,6 +69,7 @@ class Space:
         for term in [choice.term] if choice.kind == "exactly" and choice.term is not None else stage.forced:
             with suppress(Undefined):
                 value = at.known[stage.variable] = at.value(term)
+                meter.spend(15)
                 if stage.whole and is_whole(at.r, value) is False:
                     return None
                 closed = substitute(term, point) if isinstance(value, Interval) else written(value)
@@ -86,6 +87,7 @@ class Space:
                 return None
             x, within = repaired
         at.known[stage.variable] = x
+        meter.spend(bits(x) // 50)  # long numbers make every step slower
         return written(x), within
 
     def _repair(

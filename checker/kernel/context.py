@@ -150,6 +150,8 @@ class Context(Rewrites):
             self.absurd |= known.shows("=")
             if known.shows(">=") or known.shows("<="):
                 self._restrict(p, SIGNS[">" if known.shows(">=") else "<"])
+            else:
+                self._unsettled |= {literal}
         else:
             self._restrict(p, SIGNS[literal.op])
             if c and len(p) > 1 and len(m) > 1:

@@ -126,8 +126,9 @@ def _nonnegative_power(r: Rounding, x: Interval, y: Value) -> Interval:
         lo, hi = (lo, hi) if y > 0 else (hi, lo)
         return Interval(r.down.pow(lo, int(y.numerator)), r.up.pow(hi, int(y.numerator)))
     y = r.widen(y)
-    least = min([r.down.pow(end, y.lo if end >= 1 else y.hi) for end in (lo, hi)])
-    return Interval(least, max([r.up.pow(end, y.hi if end >= 1 else y.lo) for end in (lo, hi)]))
+    lows, highs = ([lo], [hi]) if y.lo >= 0 else ([hi], [lo]) if y.hi <= 0 else ([lo, hi], [lo, hi])
+    least = min([r.down.pow(end, y.lo if end >= 1 else y.hi) for end in lows])
+    return Interval(least, max([r.up.pow(end, y.hi if end >= 1 else y.lo) for end in highs]))
 
 
 def pi(r: Rounding) -> Interval:

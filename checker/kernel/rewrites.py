@@ -94,8 +94,9 @@ class Rewrites(Algebra):
 
     def _pow(self, x: Term, y: Term) -> Poly | None:
         base, exponent = self.poly(x), self.cancelled(self.poly(y))
-        if (found := self.power(x, exponent)) is not None:
-            return found
+        for written in (x, as_term(base)):  # more may be known of the base as a whole than of its factors
+            if (found := self.power(written, exponent)) is not None:
+                return found
         if not base and self.knows(exponent, ">"):
             return {}
         if not self.whole(y) or constant_value(exponent) is not None:

@@ -53,7 +53,6 @@ def take_sample(statement: Statement, space: Space, choices: Sequence[Choice], m
         return None
     # Sides that agree to 256 bits at a plain point are most likely equal, and more bits would be wasted.
     extreme = any(term.op != "num" or bits(term.value) > 60 for term in found[0].values())
-    meter.spend(sum(bits(term.value) // 50 if term.op == "num" else 30 for term in found[0].values()))
     reading = judge(statement, space.assemble(found[0]), meter, PRECISIONS[: 4 if extreme else 2])
     return None if reading.status in ("outside", "uncertain") else Sample(space, tuple(choices), *found, reading)
 

@@ -13,9 +13,9 @@ from gmpy2 import fsum, is_finite, is_integer, is_nan, mpfr
 from checker.kernel.normal import Meter
 from checker.kernel.terms import RELATIONS, SEQUENCES, Term
 
-PRECISION = 256
-NOISE = mpfr(2) ** (56 - PRECISION)  # a sum this small beside its terms is taken for 0
-ABSORBED = mpfr(2) ** -120  # unless a term this small was lost in it
+PRECISION = 384
+NOISE = mpfr(2) ** -190  # a sum this small beside its terms is taken for 0
+ABSORBED = mpfr(2) ** -140  # unless a term this small was lost in it
 NAN, NIL = mpfr("nan"), mpfr(0)
 LONGEST_SUM = 48
 

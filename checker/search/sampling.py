@@ -16,7 +16,7 @@ from checker.kernel.terms import RELATIONS, SEQUENCES, Term, all_of, ordered
 from checker.search.algebra import Root, contains, operations, outer_subterms, roots
 from checker.search.samples import NAN, Column, Samples, has_sequence
 
-WANTED, ENOUGH = 36, 14
+WANTED, ENOUGH = 45, 16
 INFINITY = mpfr("inf")
 LEVELS = ((3.5, 5.0), (20.0, 35.0), (2e5, 2e6))  # ranges of ln N on a path to infinity
 HUGE_CONSTANT = mpfr(10) ** 12
@@ -175,8 +175,9 @@ class Scene:
             return [max(HUGE_CONSTANT, 2 * low[0]) for low in lows]
         if limit and samples.places and unknown in limit.parameters:  # one value along each path
             seeds = [Random(path * 31 + unknown.key % 997) for path, _ in samples.places]
-            return [_pick(*row, whole, mild=True) for row in zip(lows, highs, seeds, strict=True)]
-        return [_pick(low, high, random, whole, mild=False) for low, high in zip(lows, highs, strict=True)]
+            return [_pick(*row, whole, mild=True, at_ends=0.2, tame=True) for row in zip(lows, highs, seeds, strict=True)]
+        rows = enumerate(zip(lows, highs, strict=True))
+        return [_pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows]
 
 
 def _unsampled(formula: Term) -> bool:
@@ -189,7 +190,7 @@ def _sequence_atoms(term: Term) -> Iterable[Term]:
     return [t for t in outer_subterms(term) if t.op in ("at", "sum", "prod", "deviation", "series") and has_sequence(t)]
 
 
-def _pick(low: tuple[Any, int], high: tuple[Any, int], random: Random, whole: bool, mild: bool) -> Any:
+def _pick(low: tuple[Any, int], high: tuple[Any, int], random: Random, whole: bool, mild: bool, at_ends: float, tame: bool = False) -> Any:
     (a, a_open), (b, b_open) = low, high
     if whole:
         a, b = gmpy2.rint_floor(a) + 1 if a_open else gmpy2.rint_ceil(a), gmpy2.rint_ceil(b) - 1 if b_open else gmpy2.rint_floor(b)
@@ -206,14 +207,14 @@ def _pick(low: tuple[Any, int], high: tuple[Any, int], random: Random, whole: bo
     else:
         start, is_open, direction = a, a_open, 1
     width = b - a
-    if style < (0.3 if width == INFINITY else 0.45) and not (is_open and mild):
+    if random.random() < at_ends * (0.6 if width == INFINITY else 1) and not (is_open and tame):
         step = min(width, max(abs(start), 1)) * 10 ** -random.uniform(2, 7) if is_open else 0
     elif width < INFINITY:
         step = width * (random.uniform(0.1, 0.9) if mild else random.random() ** (4 if style < 0.6 else 1))
         if width > 100 and style < 0.75:
             step = width ** random.random() / 2
     else:
-        power = random.uniform(-0.5, 0.8) if mild else random.uniform(-1.5, 1.2) if style < 0.75 else random.uniform(1, 5.5)
+        power = random.uniform(-0.5, 0.8) if mild else random.uniform(-1.5, 1.2) if style < 0.5 else random.uniform(1, 6)
         step = 10 ** mpfr(abs(power) if whole else power) * (abs(start) if abs(start) > 100 and style < 0.6 else 1)
     x = start + direction * step
     return min(max(gmpy2.rint(x), a), b) if whole else x

@@ -53,8 +53,8 @@ def defining(node: Node, atom: Term) -> Iterator[Anchor]:
     x = atom.args[0] if atom.args else atom
     if atom.op in ("floor", "ceil"):
         side, proof = 1 if atom.op == "ceil" else -1, theorem(atom.op, x)
-        yield Anchor(x, 0, False, proof, side)
-        yield Anchor(x + side, 0, True, proof, -side)
+        yield Anchor(x, 1, False, proof, side)
+        yield Anchor(x + side, 1, True, proof, -side)
         if atom.op == "ceil" and node.samples.affirms(x >= 1):
             yield Anchor(2 * x, 3, False, 0, -1)
         if atom.op == "floor" and node.samples.affirms(x >= 1):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import mpfr, mpq
 
+from checker.grid.numbers import simplest_between
 from checker.kernel.poly import Monomial, Poly, as_term, constant, monomial_term, plus, product, raised, scaled
 from checker.kernel.rules.goal import positive
 from checker.kernel.terms import FALSE, ONE, Term, apply, num
-from checker.search.algebra import outer_subterms
+from checker.search.algebra import outer_subterms, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Premise, combine, have
 from checker.search.tactics import anchors
 
@@ -201,3 +202,35 @@ def clash(node: Node) -> Moves:
             total, signs = _combination(weights)
             yield Move(0, have(num(0) > 0, combine(total, *signs), BOUNDS))
             return
+
+
+def term_by_term(node: Node) -> Moves:
+    """Each negative term is outweighed by its share of one positive term, and the other terms are not needed."""
+    samples = node.samples
+    terms = [monomial_term(m, c) for m, c in node.poly.items()]
+    signs = {term: samples.sign(term) for term in terms}
+    negative, positives = [t for t in terms if signs[t] < 0], [t for t in terms if signs[t] > 0]
+    if not 2 < len(terms) <= 24 or not negative or len(negative) + len(positives) < len(terms):
+        return
+    needs: dict[Term, list[tuple[Term, Any]]] = {}
+    room = dict.fromkeys(positives, mpfr(1))
+
+    def shares(low: Term) -> list[tuple[Any, Term]]:
+        return [(max(samples.telling(samples.of(-low / high)), default=2), high) for high in positives]
+
+    for low in sorted(negative, key=lambda low: -min([share for share, _ in shares(low)], default=2)):
+        fitting = [(share, high) for share, high in shares(low) if share <= room[high] + 1e-20]
+        if not fitting:
+            return
+        share, high = min(fitting, key=lambda pair: (size(as_term(node.context.poly(low / pair[1]))), pair[0]))
+        room[high] -= share
+        needs.setdefault(high, []).append((low, share))
+    parts = [high for high in positives if high not in needs]
+    for high, lows in needs.items():
+        spare, left = room[high] / len(lows), mpq(1)
+        for low, share in lows:
+            weight = left if low is lows[-1][0] else simplest_between(mpq(share + spare * 0.7 - 1e-30), mpq(share + spare + 1e-30))
+            parts.append(weight * high + low)
+            left -= weight
+    first = next((part for part in parts if samples.signs(part) == {1}), parts[-1])
+    yield Move(2, combine(apply("add", *parts), *[positive(part, node.strict and part is first) for part in parts]))

@@ -20,18 +20,21 @@ def decided(node: Node, condition: Term, cost: int, final: bool = False) -> Move
 
 
 def side_conditions(node: Node) -> Moves:
-    """A power, a logarithm or a factorial that stays opaque until a sign is known."""
+    """A quotient, a power, a logarithm or a factorial that the normal form leaves alone until a sign is known."""
     context = node.context
-    for atom in outer_subterms(node.term):
-        wanted = None
-        if atom.op == "ln" and not context.shows(atom.args[0] > 0):
-            wanted = atom.args[0] > 0
-        elif atom.op == "pow" and context.poly(atom) == {((atom, 1),): 1}:
+    for term in outer_subterms(node.formula):
+        inverts = term.op == "pow" and not context.shows(all_of(apply("whole", term.args[1]), term.args[1] >= 0))
+        if term.op in ("div", "ln", "log", "sqrt") or inverts:
+            for atom, _ in context.factored(term.args[term.op == "div"])[1]:
+                if not context.knows(context.poly(atom), ">", "<") and (signs := node.samples.signs(atom)) in ({1}, {-1}):
+                    yield Move(0, have(atom > 0 if 1 in signs else atom < 0))
+    for atom in node.subterms:
+        if atom.op == "pow" and context.poly(atom) == {((atom, 1),): 1}:
             yield from _opaque_power(node, *atom.args)
-        elif atom.op == "factorial" and not context.shows(atom.args[0] >= 0):
-            wanted = atom.args[0] >= 0
-        if wanted is not None and node.samples.affirms(wanted):
-            yield Move(0, have(wanted), final=True)
+        elif atom.op in ("ln", "factorial"):
+            wanted = positive(atom.args[0], atom.op == "ln")
+            if not context.shows(wanted) and node.samples.affirms(wanted):
+                yield Move(0, have(wanted), final=True)
 
 
 def _opaque_power(node: Node, base: Term, exponent: Term) -> Moves:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
+from math import log2
 
 from gmpy2 import is_nan, mpfr
 
@@ -12,7 +13,7 @@ from checker.kernel.domain import derivative
 from checker.kernel.poly import Poly, as_term, monomial_term, plus
 from checker.kernel.rules.goal import positive
 from checker.kernel.terms import ONE, SEQUENCES, ZERO, Term, fresh, num, ordered, substitute
-from checker.search.algebra import by_dependence, by_power, contains, factorised, parts, replaced, roots
+from checker.search.algebra import ROUGH, by_dependence, by_power, contains, factorised, parts, replaced, roots, size
 from checker.search.plans import Move, Moves, Node, Plan, Premise, combine, split
 from checker.search.samples import Samples
 from checker.search.tactics import anchors
@@ -157,42 +158,67 @@ def _distinct(node: Node, found: Iterable[Anchor]) -> list[Anchor]:
     return list(kept.values())
 
 
-def _moves(node: Node, target: Term, found: Iterable[Anchor], extra: int = 0) -> Moves:
+def _moves(node: Node, target: Term, found: Iterable[Anchor]) -> Iterator[tuple[Move, Term]]:
+    """Each move with what it leaves to be proved."""
     path, candidates = Path(node, target), _distinct(node, found)
     served = False
     for anchor in candidates:
         for cost, plan in path.from_anchor(anchor):
             served = served or anchor.cost <= 1
-            yield Move(anchor.cost + cost + extra, plan)
+            yield Move(anchor.cost + cost, plan), path.at(anchor.value)
     if served or path.z not in path.function.free:
         return
     sided = [(anchor, anchor.side or node.samples.sign(target - anchor.value)) for anchor in candidates]
     for low in [anchor for anchor, side in sided if side > 0][:2]:
         for high in [anchor for anchor, side in sided if side < 0][:2]:
             for plan in path.from_both(low, high):
-                yield Move(max(low.cost, high.cost) + extra + (path.coefficient is None), plan)
+                yield Move(max(low.cost, high.cost) + 1, plan), path.at(high.value)
 
 
-def rounded(node: Node) -> Moves:
-    for atom in compound_atoms(node):
-        if atom.op in ("floor", "ceil", "min", "max", "mod"):
-            yield from _moves(node, atom, chain(anchors.defining(node, atom), anchors.assumed(node, atom)))
+def _by_promise(node: Node, moves: Iterable[tuple[Move, Term]]) -> Moves:
+    """Those that leave the smallest goal come first."""
+
+    def promise(pair: tuple[Move, Term]) -> float:
+        move, rest = pair
+        p = node.context.poly(rest)
+        if node.context.knows(p, ">="):
+            return move.cost - 10
+        return move.cost + 4 * log2(_weight(p) / _weight(node.poly)) + (move.plan.rule != "combine")
+
+    return (move for move, _ in sorted(moves, key=promise))
+
+
+def _weight(p: Poly) -> int:
+    return 1 + size(as_term(p)) + 3 * len(as_term(p).free)
 
 
 def eliminate(node: Node) -> Moves:
-    for target in variables(node):
-        yield from _moves(node, target, chain(anchors.assumed(node, target), anchors.ends(node, target)))
+    """The latest unknown goes first: if no other depends on it, nothing is lost by moving it to its bound."""
+    found = []
+    for position, target in enumerate(variables(node)):
+        moves = _moves(node, target, chain(anchors.assumed(node, target), anchors.ends(node, target)))
+        rough = any(atom.op in ROUGH and contains(atom, target) for atom in node.subterms if atom is not target)
+        if position == 0 and not rough and node.scene.roots(target):
+            yield from (move for move, _ in moves)
+        else:
+            found += [(move._replace(cost=move.cost + rough), rest) for move, rest in moves]
+    for atom in compound_atoms(node):
+        if atom.op in ("floor", "ceil", "min", "max", "mod"):
+            found += _moves(node, atom, chain(anchors.defining(node, atom), anchors.assumed(node, atom)))
+    yield from _by_promise(node, found)
 
 
 def bound_atoms(node: Node) -> Moves:
-    for atom in compound_atoms(node):
-        yield from _moves(node, atom, anchors.assumed(node, atom))
+    others = [atom for atom in compound_atoms(node) if atom.op not in ("floor", "ceil", "min", "max", "mod")]
+    return _by_promise(node, [pair for atom in others for pair in _moves(node, atom, anchors.assumed(node, atom))])
 
 
 def estimate_atoms(node: Node) -> Moves:
+    moves = []
     for atom in compound_atoms(node)[:8]:
         found = chain(anchors.from_library(node, atom), anchors.ends(node, atom), anchors.defining(node, atom))
-        yield from _moves(node, atom, [anchor for anchor in found if anchor.cost > 1])
+        moves += _moves(node, atom, [anchor for anchor in found if anchor.cost > 1])
+    return _by_promise(node, moves)
 
 
 def by_polarity(node: Node) -> Moves:

@@ -23,6 +23,14 @@ def by_logarithms(node: Node, greater: Term, smaller: Term, then: Premise = 0) -
     return plan
 
 
+def product_logarithms(node: Node) -> Moves:
+    return logarithms(node) if len(node.poly) == 2 else iter(())
+
+
+def sum_logarithms(node: Node) -> Moves:
+    return logarithms(node) if len(node.poly) > 2 else iter(())
+
+
 def logarithms(node: Node) -> Moves:
     """Worth it where a variable is in an exponent, or the exponents are high."""
     powers = [(atom, k) for m in node.poly for atom, k in m if atom.free]
