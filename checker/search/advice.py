@@ -24,7 +24,9 @@ def _remedy(node: Node, root: Node) -> str:
     if kinds & {"sum", "prod", "series"}:
         return "State the bound on one term, or a closed form, as an earlier claim, and name it with `using`."
     if kinds & {"factorial", "binomial"}:
-        return "Name the estimate of the factorial or binomial that the step relies on, as in `using std.binomial_above`."
+        return (
+            "Name the estimate of the factorial or binomial that the step relies on, as in `using std.binomial_above`."
+        )
     if node.is_inequality and node.samples.denies(node.formula):
         return "It fails at sample points: the claim may be false, or its threshold may depend on more variables."
     if node.is_inequality and 0 in node.samples.signs(node.term):

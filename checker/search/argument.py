@@ -102,7 +102,11 @@ class _Writer:
         match step.rule:
             case "bounds":
                 clash = goal.context.absurd
-                return "The assumptions clash." if clash else f"{t(goal.formula)} by the assumptions and the ranges they give."
+                return (
+                    "The assumptions clash."
+                    if clash
+                    else f"{t(goal.formula)} by the assumptions and the ranges they give."
+                )
             case "evaluate":
                 return f"{t(goal.formula)} by interval evaluation."
             case "combine":
@@ -113,7 +117,9 @@ class _Writer:
                 return f"As a function of {t(z)}, {t(function)} {way} by its derivative, and {t(move)}. It is enough that {left}."
             case "concave":
                 ends = f"{t(parts[-2].formula)} and {left}"
-                return f"{t(args[1])} is concave in {t(args[0])}, and {t(args[2])} and {t(args[3])}. At the ends, {ends}."
+                return (
+                    f"{t(args[1])} is concave in {t(args[0])}, and {t(args[2])} and {t(args[3])}. At the ends, {ends}."
+                )
             case "bisect":
                 form = f", with Taylor's form of order {args[1]}" if args[1] else ""
                 return f"{t(goal.formula)} by interval evaluation on {str(args[2]).count('.')} cells{form}."
@@ -151,7 +157,11 @@ class _Writer:
             if isinstance(rearranged, Term) and rearranged.op == "mul":
                 return f"Up to a positive factor, this says {self.text(signs[0])}."
         pending = [self.text(sign) for sign, proof in zip(signs, step.premises, strict=True) if not _is_routine(proof)]
-        end = f"so it is enough that {' and '.join(pending)}" if pending else "whose sign follows from the signs of its parts"
+        end = (
+            f"so it is enough that {' and '.join(pending)}"
+            if pending
+            else "whose sign follows from the signs of its parts"
+        )
         return f"The difference of the sides is {self.text(rearranged)}, {end}."
 
 

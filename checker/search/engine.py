@@ -98,7 +98,9 @@ class Engine:
             scene = self.scene(context, origin.scene if origin else None)
             if not goal.formula.free <= scene.variables:
                 scene = Scene(context, scene, scene.variables | goal.formula.free)
-            state = self.states[context, goal.formula] = _State(Node(Goal(context, goal.formula), scene, origin, self.library))
+            state = self.states[context, goal.formula] = _State(
+                Node(Goal(context, goal.formula), scene, origin, self.library)
+            )
             self._glance(state)
         return self.states[context, goal.formula]
 

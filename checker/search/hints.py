@@ -48,7 +48,9 @@ def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -
             inner = _using(claim, earlier, proof_of, inner)
         return have(substitute(statement.conclusion, values), inner, then)
     # An index that the cited claim leaves free, and that this claim does not have, stands for all its values.
-    spare = [name for name in statement.variables if name.op == "int" and values[name] is name and name.value not in own]
+    spare = [
+        name for name in statement.variables if name.op == "int" and values[name] is name and name.value not in own
+    ]
     ends = _ends(statement.hypotheses, spare[0]) if spare else None
 
     def use(after: Premise) -> Plan:

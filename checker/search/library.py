@@ -32,7 +32,9 @@ class Library:
     def offers(self, name: str) -> bool:
         return position(name) < self.before
 
-    def instance(self, name: str, **values: Operand) -> tuple[Term, Term, tuple[Term | str, ...], Callable[[], Step | None]]:
+    def instance(
+        self, name: str, **values: Operand
+    ) -> tuple[Term, Term, tuple[Term | str, ...], Callable[[], Step | None]]:
         """The hypothesis and the conclusion at these values, the arguments of the rule `lemma`, and its proof."""
         claim = _shelf(SHELVES[position(name)[0]])[name]
         statement = claim.statement

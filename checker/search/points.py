@@ -19,7 +19,9 @@ Point = dict[Term, Term]
 def exact(value: Any, slack: float) -> Term:
     """The simplest rational within this share of a floating value."""
     middle = mpq(value)
-    return written(simplest_between(*sorted([middle * (1 - mpq(slack)), middle * (1 + mpq(slack))])) if middle else middle)
+    return written(
+        simplest_between(*sorted([middle * (1 - mpq(slack)), middle * (1 + mpq(slack))])) if middle else middle
+    )
 
 
 def point_at(scene: Scene, row: int, slack: float) -> Point:
@@ -40,7 +42,9 @@ def candidates(scene: Scene, statement: Statement, failing: bool) -> Iterator[Po
     if any(name.op in SEQUENCES for name in statement.variables):
         return
     truths = samples.truths(statement.conclusion)
-    sane = [all(is_finite(x := samples.of(n)[row]) and abs(x) < 1e300 for n in scene.order) for row in range(samples.size)]
+    sane = [
+        all(is_finite(x := samples.of(n)[row]) and abs(x) < 1e300 for n in scene.order) for row in range(samples.size)
+    ]
     rows = [row for row in range(samples.size) if sane[row] and (not failing or truths[row] is False)]
     for row in rows[:6]:
         for slack in (1e-2, 1e-12):

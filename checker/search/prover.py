@@ -115,21 +115,27 @@ class Search:
         if self.statement.limit is None and not goal.context.absurd and not self._is_evident(goal):
             if refutation := self.located("refuted", points.candidates(scene, self.statement, failing=True)):
                 return refutation
-        trusted = [row for row, truth in enumerate(scene.samples.truths(self.statement.conclusion)) if truth is not False]
+        trusted = [
+            row for row, truth in enumerate(scene.samples.truths(self.statement.conclusion)) if truth is not False
+        ]
         if self.statement.limit is None and len(trusted) * 4 > scene.samples.size * 3:  # the others are rounding errors
             scene.samples = scene.samples.select(trusted)
         if self.claim.is_fact or not (proof := self.engine.prove(goal)):
             return None
         self.meter.limit += 50_000
         known = [dict(witness)] if witness is not None else points.candidates(scene, self.statement, failing=False)
-        located = Certificate("proved", tuple(witness.items())) if witness is not None else self.located("proved", known)
+        located = (
+            Certificate("proved", tuple(witness.items())) if witness is not None else self.located("proved", known)
+        )
         return located and replace(located, proof=proof)
 
     @staticmethod
     def _is_evident(goal: Goal) -> bool:
         return goal.context.shows(goal.formula)
 
-    def located(self, verdict: Decision, tries: Iterable[points.Point], allowances: Sequence[int] = ALLOWANCES[:3]) -> Certificate | None:
+    def located(
+        self, verdict: Decision, tries: Iterable[points.Point], allowances: Sequence[int] = ALLOWANCES[:3]
+    ) -> Certificate | None:
         """A certificate with the first of these points that the kernel will accept."""
         failing, undecided = verdict == "refuted", []
         for point in tries:

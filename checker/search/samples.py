@@ -20,7 +20,14 @@ NAN, NIL = mpfr("nan"), mpfr(0)
 LONGEST_SUM = 48
 
 Column = list[Any]  # a value for each point; NaN where it is undefined or out of reach
-_COMPARE = {"<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt}
+_COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 
 def floating() -> Any:
@@ -36,7 +43,12 @@ class Samples:
     """`source` and `rows` say which points of an older set these extend, so that its columns are reused."""
 
     def __init__(
-        self, meter: Meter, size: int, columns: dict[Term, Column], source: Samples | None = None, rows: Sequence[int] = ()
+        self,
+        meter: Meter,
+        size: int,
+        columns: dict[Term, Column],
+        source: Samples | None = None,
+        rows: Sequence[int] = (),
     ) -> None:
         self.meter, self.size, self.columns, self.source, self.rows = meter, size, columns, source, rows
         self.own = frozenset(columns)

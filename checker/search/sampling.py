@@ -175,9 +175,13 @@ class Scene:
             return [max(HUGE_CONSTANT, 2 * low[0]) for low in lows]
         if limit and samples.places and unknown in limit.parameters:  # one value along each path
             seeds = [Random(path * 31 + unknown.key % 997) for path, _ in samples.places]
-            return [_pick(*row, whole, mild=True, at_ends=0.2, tame=True) for row in zip(lows, highs, seeds, strict=True)]
+            return [
+                _pick(*row, whole, mild=True, at_ends=0.2, tame=True) for row in zip(lows, highs, seeds, strict=True)
+            ]
         rows = enumerate(zip(lows, highs, strict=True))
-        return [_pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows]
+        return [
+            _pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows
+        ]
 
 
 def _unsampled(formula: Term) -> bool:
@@ -190,10 +194,21 @@ def _sequence_atoms(term: Term) -> Iterable[Term]:
     return [t for t in outer_subterms(term) if t.op in ("at", "sum", "prod", "deviation", "series") and has_sequence(t)]
 
 
-def _pick(low: tuple[Any, int], high: tuple[Any, int], random: Random, whole: bool, mild: bool, at_ends: float, tame: bool = False) -> Any:
+def _pick(
+    low: tuple[Any, int],
+    high: tuple[Any, int],
+    random: Random,
+    whole: bool,
+    mild: bool,
+    at_ends: float,
+    tame: bool = False,
+) -> Any:
     (a, a_open), (b, b_open) = low, high
     if whole:
-        a, b = gmpy2.rint_floor(a) + 1 if a_open else gmpy2.rint_ceil(a), gmpy2.rint_ceil(b) - 1 if b_open else gmpy2.rint_floor(b)
+        a, b = (
+            gmpy2.rint_floor(a) + 1 if a_open else gmpy2.rint_ceil(a),
+            gmpy2.rint_ceil(b) - 1 if b_open else gmpy2.rint_floor(b),
+        )
         a_open = b_open = 0
     if not a < b:
         return a if a <= b * (1 + 1e-15 * gmpy2.sign(b)) and not (a_open or b_open) else NAN
@@ -214,7 +229,9 @@ def _pick(low: tuple[Any, int], high: tuple[Any, int], random: Random, whole: bo
         if width > 100 and style < 0.75:
             step = width ** random.random() / 2
     else:
-        power = random.uniform(-0.5, 0.8) if mild else random.uniform(-1.5, 1.2) if style < 0.5 else random.uniform(1, 6)
+        power = (
+            random.uniform(-0.5, 0.8) if mild else random.uniform(-1.5, 1.2) if style < 0.5 else random.uniform(1, 6)
+        )
         step = 10 ** mpfr(abs(power) if whole else power) * (abs(start) if abs(start) > 100 and style < 0.6 else 1)
     x = start + direction * step
     return min(max(gmpy2.rint(x), a), b) if whole else x

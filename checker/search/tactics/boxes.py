@@ -21,7 +21,13 @@ def _region(node: Node) -> Term:
     """The assumptions about the goal's variables alone that a box cannot express."""
     free = node.formula.free
     kept = [f for f in node.context.assumed if f.op in RELATIONS | {"or"} and f.free and f.free <= free]
-    return all_of(*[f for f in kept if len(f.free) > 1 or not operations(f) <= RELATIONS | {"num", "real", "int", "div", "neg"} or f.op == "!="])
+    return all_of(
+        *[
+            f
+            for f in kept
+            if len(f.free) > 1 or not operations(f) <= RELATIONS | {"num", "real", "int", "div", "neg"} or f.op == "!="
+        ]
+    )
 
 
 def _cuts(box: Box, most: int) -> tuple[str | None, Cell]:

@@ -229,7 +229,11 @@ def term_by_term(node: Node) -> Moves:
     for high, lows in needs.items():
         spare, left = room[high] / len(lows), mpq(1)
         for low, share in lows:
-            weight = left if low is lows[-1][0] else simplest_between(mpq(share + spare * 0.7 - 1e-30), mpq(share + spare + 1e-30))
+            weight = (
+                left
+                if low is lows[-1][0]
+                else simplest_between(mpq(share + spare * 0.7 - 1e-30), mpq(share + spare + 1e-30))
+            )
             parts.append(weight * high + low)
             left -= weight
     first = next((part for part in parts if samples.signs(part) == {1}), parts[-1])

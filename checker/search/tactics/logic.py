@@ -88,5 +88,7 @@ def unequal_cases(node: Node) -> Moves:
 
 def contradiction(node: Node) -> Moves:
     """The goal's failure may clash with products of the assumptions."""
-    if node.samples.size and any(len(fact.poly) > 1 and fact.term.free & node.formula.free for fact in node.scene.facts):
+    if node.samples.size and any(
+        len(fact.poly) > 1 and fact.term.free & node.formula.free for fact in node.scene.facts
+    ):
         yield Move(7, split(node.formula, BOUNDS, have(FALSE, 0, BOUNDS)))

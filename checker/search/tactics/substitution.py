@@ -38,7 +38,9 @@ class Path:
     def coefficient(self) -> Term | None:
         """Of the target, if the goal is linear in it."""
         groups = by_dependence(self.node.poly, self.target)
-        linear = set(groups) <= {(), ((self.target, 1),)} and self.function is replaced(self.node.term, self.target, self.z)
+        linear = set(groups) <= {(), ((self.target, 1),)} and self.function is replaced(
+            self.node.term, self.target, self.z
+        )
         return as_term(groups[((self.target, 1),)]) if linear else None
 
     @cached_property
@@ -81,7 +83,9 @@ class Path:
         soft = node.context.limit is not None and node.context.limit.variable in rest.free
         if (-1 in signs and not soft) or _undefined(samples, rest, node.term):
             return
-        apart = node.strict and (anchor.strict or 0 in signs) and (anchor.strict or 0 not in samples.signs(target - value))
+        apart = (
+            node.strict and (anchor.strict or 0 in signs) and (anchor.strict or 0 not in samples.signs(target - value))
+        )
         if node.strict and 0 in signs and not apart and not soft:
             return
         if self.coefficient is not None:
@@ -90,7 +94,15 @@ class Path:
             apart = apart and 0 not in slopes
             if -1 not in slopes:
                 moved = (positive(distance, apart), anchor.proof)
-                yield 0, combine(slope * distance + rest, moved, positive(slope, apart), positive(rest, node.strict and not apart))
+                yield (
+                    0,
+                    combine(
+                        slope * distance + rest,
+                        moved,
+                        positive(slope, apart),
+                        positive(rest, node.strict and not apart),
+                    ),
+                )
             return
         move = Term(("<" if side > 0 else ">") + ("" if apart else "="), (value, target))
         segments = [self.between(samples, value, target, shift) for shift in (0, 2)]
@@ -115,7 +127,9 @@ class Path:
     def from_both(self, low: Anchor, high: Anchor) -> Iterator[Plan]:
         node, target = self.node, self.target
         signs = [node.samples.signs(self.at(end.value)) for end in (low, high)]
-        if any(-1 in s for s in signs) or any(_undefined(node.samples, self.at(e.value), node.term) for e in (low, high)):
+        if any(-1 in s for s in signs) or any(
+            _undefined(node.samples, self.at(e.value), node.term) for e in (low, high)
+        ):
             return
         apart = node.strict and low.strict and high.strict and any(0 in s for s in signs)
         op = "<" if apart else "<="

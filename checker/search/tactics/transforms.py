@@ -42,7 +42,9 @@ def logarithms(node: Node) -> Moves:
         if atom.op == "exp" and atom.free and len(groups) == 2 and len(node.poly) > 2:
             part = {m: c for m, c in node.poly.items() if dict(m).get(atom, 0) == max(groups)}
             rest = plus(part, node.poly, -1)
-            groupings.append((part, rest) if node.samples.sign(as_term(part)) > 0 else (scaled(rest, -1), scaled(part, -1)))
+            groupings.append(
+                (part, rest) if node.samples.sign(as_term(part)) > 0 else (scaled(rest, -1), scaled(part, -1))
+            )
     seen = []
     for pair in sorted(groupings, key=lambda pair: _buried(node, *pair)):
         if pair in seen or not all(pair):
