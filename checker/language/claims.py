@@ -11,6 +11,7 @@ from checker.kernel.statement import Statement
 from checker.kernel.terms import Term
 
 Verdict = Literal["proved", "refuted", "vacuous", "checked", "unknown"]
+FindingKind = Literal["fault", "gap", "condition", "reading"]
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,15 @@ class Citation:
 
 
 @dataclass(frozen=True)
+class Finding:
+    """What an expected refutation says about the source. Only a fault is wrong as printed."""
+
+    kind: FindingKind
+    text: str
+    repair: str = ""  # the id of what holds instead: the repaired step, or the step with its condition
+
+
+@dataclass(frozen=True)
 class Claim:
     lemma: str
     name: str
@@ -65,6 +75,7 @@ class Claim:
     landau: Term | None = None  # the constant of an O, o, Omega, omega or Theta: not one of the author's variables
     after: tuple[str, ...] = ()  # ids of the `choose` claims whose conditions are among the hypotheses
     draft: tuple[str, ...] = ()  # what the author has yet to look at; until then the claim is not decided
+    finding: Finding | None = None
 
     @property
     def id(self) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import get_args
 
 from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import SEQUENCES, TRUE, Term, all_of, fresh, variable
 from checker.language import asymptotics, values
-from checker.language.claims import Axis, Citation, Claim, Verdict
+from checker.language.claims import Axis, Citation, Claim, Finding, FindingKind, Verdict
 from checker.language.errors import InputError, Problems, suggestion
 from checker.language.formulas import Builder
 from checker.language.grammar import NAME, kind
@@ -60,6 +60,7 @@ class Draft:
     steps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     expected: Verdict | None = None
+    finding: Finding | None = None
     is_sound: bool = True  # no line had an error, so checks of the whole raise no false alarm
 
     def conclude(self) -> None:
@@ -112,6 +113,22 @@ class Draft:
             raise rest.error(f"This claim already expects {self.expected}.")
         self.expected = verdicts[rest.text]
 
+    def read_finding(self, rest: Passage) -> None:
+        word, text = rest.match(r"(\w+)\s*+:\s*+(.+)", "finding KIND: what happens")
+        kinds: dict[str, FindingKind] = {name: name for name in get_args(FindingKind)}
+        if word.text not in kinds:
+            raise word.error(f"The kinds of finding are {', '.join(kinds)}.{suggestion(word.text, kinds)}")
+        if self.finding:
+            raise rest.error("This claim is already a finding.")
+        self.finding = Finding(kinds[word.text], text.words)
+
+    def set_repair(self, rest: Passage, repair: Claim) -> None:
+        if self.finding is None or self.finding.repair:
+            raise rest.error("Put one `repair ID` after the line `finding KIND: what happens`.")
+        if repair.is_fact or repair.expect not in ("proved", "checked"):
+            raise rest.error(f"A repair is a claim that expects proved or checked, and {repair.id} is not.")
+        self.finding = replace(self.finding, repair=repair.id)
+
     def read_cases(self, rest: Passage) -> None:
         self.splits += [term for term, _ in formulas(rest, self.scope)]
 
@@ -122,6 +139,8 @@ class Draft:
     def finish(self) -> Claim:
         if not self.is_sound:
             raise InputError
+        if self.finding and self.expected != "refuted":
+            raise self.keyword.error("A finding is shown by a counterexample. Add the line `expect refuted`.")
         hypotheses, conclusion, limit, constant = list(self.hypotheses), self.conclusion, self.limit, None
         if symbols := asymptotics.symbols(conclusion):
             if limit is None:
@@ -165,4 +184,5 @@ class Draft:
             landau=constant,
             after=self.after,
             draft=tuple(self.notes),
+            finding=self.finding,
         )

@@ -15,8 +15,9 @@ from checker.language.passages import KEYWORDS, Passage
 from checker.language.scope import Function, Scope, Sequence
 
 WORD = r"\w[\w'\u0300-\u036f-]*"  # the name of a lemma or a claim
+_ID = rf"{WORD}(?:\.{WORD})?"
 _CLAIM_STARTS = ("claim", "fact", "choose")
-_UNDER_CLAIM = ("given", "for", "grid", "step", "expect", "cases", "using", "draft")
+_UNDER_CLAIM = ("given", "for", "grid", "step", "expect", "cases", "using", "draft", "finding", "repair")
 _BASES = {"2": num(2), "10": num(10), "e": E}
 
 
@@ -188,13 +189,14 @@ class LemmaReader:
         was_sound, draft.is_sound, draft.lets = draft.is_sound, False, self.scope.lets
         if keyword.text == "using":
             draft.citations.append(self._citation(draft, rest))
+        elif keyword.text == "repair":
+            (target,) = rest.match(f"({_ID})", "repair ID")
+            draft.set_repair(target, self._earlier(draft, target))
         else:
             getattr(draft, f"read_{keyword.text}")(rest)
         draft.is_sound = was_sound
 
-    def _citation(self, draft: Draft, rest: Passage) -> Citation:
-        form = "using ID` or `using ID with x = EXPR, v[j] = EXPR"
-        target, assignments = rest.match(rf"({WORD}(?:\.{WORD})?)(?:\s+with\s(.*))?", form)
+    def _earlier(self, draft: Draft, target: Passage) -> Claim:
         name = target.text.removeprefix(f"{self.name}.")
         if "." in name:
             cited = self.lookup(target)
@@ -210,6 +212,12 @@ class LemmaReader:
         else:
             advice = suggestion(name, self.claims.keys() - {draft.name}) or " For others, write LEMMA.NAME or std.NAME."
             raise target.error(f"This lemma has no claim named {name}.{advice}")
+        return cited
+
+    def _citation(self, draft: Draft, rest: Passage) -> Citation:
+        form = "using ID` or `using ID with x = EXPR, v[j] = EXPR"
+        target, assignments = rest.match(rf"({_ID})(?:\s+with\s(.*))?", form)
+        cited = self._earlier(draft, target)
         if cited.expect != "proved":
             raise target.error(f"{cited.id} expects {cited.expect}, and only a proved claim or a fact can be cited.")
         if not assignments.text:

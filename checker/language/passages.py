@@ -9,11 +9,12 @@ from dataclasses import dataclass, replace
 from checker.language.claims import Place
 from checker.language.errors import InputError, Problem
 
-FREE_TEXT = ("lemma", "include", "source", "step", "inferred", "prose", "draft")  # brackets mean nothing in these
+# Brackets mean nothing in these.
+FREE_TEXT = ("lemma", "include", "source", "step", "inferred", "prose", "draft", "finding")
 KEYWORDS = (
     *FREE_TEXT,
     *("real", "int", "assume", "let", "log", "claim", "fact", "choose"),
-    *("given", "for", "grid", "expect", "using", "cases"),
+    *("given", "for", "grid", "expect", "using", "cases", "repair"),
 )
 
 # Each character becomes one character, so columns are kept.
