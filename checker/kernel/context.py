@@ -12,7 +12,7 @@ from functools import reduce
 from gmpy2 import mpq
 
 from checker.kernel import ranges
-from checker.kernel.normal import Meter
+from checker.kernel.normal import Meter, require_short
 from checker.kernel.poly import (
     Monomial,
     Poly,
@@ -63,7 +63,8 @@ class Context(Rewrites):
         self.meter, self.facts, self.limit = meter, facts, limit
         self.parent: Context | None = None
         self.assumed: dict[Term, None] = {}
-        self.variables = frozenset([limit.variable, *limit.parameters] if limit else [])
+        named = [limit.variable, limit.constant, *limit.parameters] if limit else []
+        self.variables = frozenset([name for name in named if name is not None])  # no new variable may be one of these
         self.absurd = False
         self.solved: dict[Term, Term] = {}  # atoms that an equation lets us eliminate
         # Bounds on polynomials without a constant term, found by their monomials.
@@ -283,6 +284,7 @@ class Context(Rewrites):
         if term.op in ALWAYS_WHOLE or term in self._whole:
             return True
         if term.op in KEEP_WHOLE or term.op == "if":
+            self.meter.spend(1)
             return all(map(self._visibly_whole, term.args[term.op == "if" :]))
         if term.op == "pow":
             base, exponent = term.args
@@ -359,6 +361,7 @@ class Context(Rewrites):
         if op in ("at", "series") or not args:
             return exactly(term.value) if op == "num" else REALS
         operands = [range_of(arg) for arg in args[op == "if" :]]
+        require_short([end for reach in operands for end, _ in reach if type(end) is not float])
         if op in ("add", "mul"):
             return reduce(Range.plus if op == "add" else Range.times, operands, exactly(int(op == "mul")))
         if op == "pow":

@@ -86,6 +86,7 @@ class Algebra(ABC):
             for n, d in q.items():
                 mn = product(m, n)
                 total[mn] = total[mn] + c * d if mn in total else c * d
+        require_short(total.values())
         return self.reduced(total)
 
     def product(self, factors: Iterable[Poly]) -> Poly:
@@ -134,6 +135,7 @@ class Algebra(ABC):
     def factored(self, term: Term) -> tuple[mpq, Monomial]:
         """Like `split`, but keeps the factors that the term shows."""
         if term.op in ("mul", "neg"):
+            self.meter.spend(1)
             parts = [self.factored(arg) for arg in term.args]
             size = reduce(mpq.__mul__, [c for c, _ in parts], mpq(-1 if term.op == "neg" else 1))
             return size, reduce(product, [m for _, m in parts], ())
@@ -211,6 +213,12 @@ _REDUCIBLE = frozenset({"num", "add", "mul", "abs", "cos", "pow"})
 
 def _bits(c: mpq) -> int:
     return int(max(c.numerator.bit_length(), c.denominator.bit_length()))
+
+
+def require_short(numbers: Iterable[mpq]) -> None:
+    """Each squaring doubles a number's length, and GMP ends the process when it runs out of memory."""
+    if max(map(_bits, numbers), default=0) > 40 * MOST_BITS:
+        raise Rejected("a number is too long to compute with")
 
 
 def _primes(c: mpq, m: Monomial) -> Monomial:

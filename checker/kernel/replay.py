@@ -26,7 +26,7 @@ from checker.kernel.rules.goal import Goal, require
 from checker.kernel.rules.logic import has_sort
 from checker.kernel.sorts import require_well_formed
 from checker.kernel.statement import Limit, Statement
-from checker.kernel.terms import FALSE, ONE, TRUE, Term, all_of, apply, negation, substitute
+from checker.kernel.terms import FALSE, ONE, TRUE, VARIABLES, Term, all_of, apply, negation, substitute
 
 MOST_WORK = 50_000_000
 Facts = Mapping[str, Statement]
@@ -129,5 +129,6 @@ def _goal(limit: Limit | None, assumed: Term, formula: Term, meter: Meter, facts
 def _evaluate_at(statement: Statement, point: Mapping[Term, Term], fails: bool) -> None:
     require(statement.limit is None, "one point says nothing about a limit")
     require(set(statement.variables) <= set(point), "the point leaves out a variable")
+    require(all(name.op in VARIABLES for name in point), "only a variable takes a value")
     require(decide(all_of(*statement.hypotheses), point) == "true", "the point does not meet the hypotheses")
     require(not fails or decide(statement.conclusion, point) in ("false", "undefined"), "the claim does not fail there")

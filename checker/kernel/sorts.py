@@ -33,11 +33,18 @@ _SHAPES = {
     ]
     for op in ops
 }
-_LETTERS = {"int": "k", "real": "x"} | dict.fromkeys(FORMULAS, "f") | dict.fromkeys(SEQUENCES | {"list", "lambda"}, "s")
+_LETTERS = {"int": "k", "real": "x"} | dict.fromkeys(FORMULAS, "f") | dict.fromkeys(SEQUENCES, "s")
+_LETTERS |= {"list": "-", "lambda": "-"}  # the value of a sequence is never part of a term
+MOST_LINKS = 100_000  # in a formula, counting a shared part at each use, as the rules meet it
 
 
 def require_well_formed(*roots: Term) -> None:
+    links: dict[Term, int] = {}
     for term in subterms(*roots):
+        if term.op in FORMULAS:
+            links[term] = 1 + sum([links.get(arg, 0) for arg in term.args])
+            if links[term] > MOST_LINKS:
+                raise Rejected("a formula is too long")
         kinds = "".join([_LETTERS.get(arg.op, "n") for arg in term.args])
         label = mpq if term.op == "num" else str if term.op in VARIABLES else type(None)
         shaped = term.op in _SHAPES and _SHAPES[term.op].fullmatch(kinds) and isinstance(term.value, label)

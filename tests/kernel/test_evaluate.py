@@ -142,8 +142,8 @@ def test_an_invalid_point_decides_nothing(point):
 
 def test_a_point_on_an_irrational_end_meets_it():
     end = 3 * apply("ln", 5)
-    assert decide(X >= end, {X: end}) == "true"
-    assert decide(X > end, {X: end}) == "false"
+    assert decide(apply(">=", X, end), {X: end}) == "true"
+    assert decide(apply(">", X, end), {X: end}) == "false"
 
 
 @given(st.lists(st.integers(-3, 3), min_size=1, max_size=4), st.integers(1, 4), st.fractions(-1, 3, max_denominator=4))

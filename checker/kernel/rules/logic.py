@@ -20,6 +20,7 @@ from checker.kernel.terms import (
     negation,
     ordered,
     substitute,
+    subterms,
 )
 from checker.kernel.theorems import THEOREMS
 
@@ -65,7 +66,17 @@ def cases(goal: Goal, alternatives: Term) -> list[Goal]:
 
 def rewrite(goal: Goal, old: Term, new: Term) -> list[Goal]:
     require_numbers(old, new)
+    require(apply("converges", old) not in subterms(goal.formula), "whether a series converges is not in its value")
     return [goal.to(equal(old, new)), goal.to(substitute(goal.formula, {old: new}))]
+
+
+def obtain(goal: Goal, name: Term, condition: Term, old: Term, new: Term) -> list[Goal]:
+    """Some value of a new variable meets the condition and makes `old` equal to `new`. Only the condition is kept."""
+    require_fresh(name, "int" if name.op == "int" else "real", goal, old)
+    require_formulas(condition)
+    require_numbers(old, new)
+    there_is = apply("exists", name, all_of(condition, equal(old, new)))
+    return [goal.to(there_is), goal.to(substitute(goal.formula, {old: new}), condition)]
 
 
 def any_index(goal: Goal, index: Term) -> list[Goal]:
