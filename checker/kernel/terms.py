@@ -211,6 +211,8 @@ def substitute(term: Term, mapping: Mapping[Term, Term]) -> Term:
             incoming = frozenset[Term]().union(*[new.free for new in inner.values()])
             renamed = fresh(index.value, index.op, incoming | body.free) if index in incoming else index
             return Term(node.op, (renamed, *map(visit, outer), substitute(body, {**inner, index: renamed})))
+        if node.op == "converges":  # it speaks of the series' terms: another series of equal value is no substitute
+            return Term(node.op, (rebuild(node.args[0]),))
         args = tuple([visit(arg) for arg in node.args])
         if node.op == "at" and args[0].op == "lambda":
             return instance(args[0], args[1])

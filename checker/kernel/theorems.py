@@ -23,8 +23,8 @@ exp, ln, sin, cos, floor, ceil, factorial, binomial, gcd, mod, size = (
 )
 
 
-def f(index: Term) -> Term:
-    return apply("at", variable("f", "real[]"), index, index, index)
+def f(index: Term, name: str = "f") -> Term:
+    return apply("at", variable(name, "real[]"), index, index, index)
 
 
 def total(first: Operand, last: Operand, body: Term, op: str = "sum") -> Term:
@@ -77,6 +77,15 @@ THEOREMS = {
     ),
     "coprime_product": _theorem("Euclid's lemma", equal(gcd(a * c, b), gcd(c, b)), equal(gcd(a, b), 1)),
     "sum_nonnegative": _theorem("termwise comparison of sums", total(a, b, f(k)) >= 0, total(a, b, f(k) >= 0, "all")),
+    "sum_positive": _theorem(
+        "strict termwise comparison of sums", total(a, b, f(k)) > 0, a <= b, total(a, b, f(k) > 0, "all")
+    ),
+    "telescoping": _theorem(
+        "comparison with a telescoping sum",
+        total(a, b, f(k)) <= f(b + 1, "g") - f(a, "g"),
+        a - 1 <= b,
+        total(a, b, f(k) <= f(k + 1, "g") - f(k, "g"), "all"),
+    ),
     "sum_split": _theorem(
         "splitting a sum", equal(total(a, c, f(k)), total(a, b, f(k)) + total(b + 1, c, f(k))), a - 1 <= b, b <= c
     ),

@@ -174,6 +174,7 @@ class Engine:
                 attempts.append(_Attempt(move))
                 yield attempts[-1]
         except OutOfWork:
+            del state.streams[position]  # a later turn starts it again
             raise
         except Rejected:  # a tactic built something too large for the normal form
             return

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from checker.kernel.certificate import Step
+from checker.kernel.context import Context
 from checker.kernel.poly import Poly, as_term, atoms
+from checker.kernel.rules import RULES
 from checker.kernel.rules.goal import Goal, gap, positive
-from checker.kernel.terms import Operand, Term
+from checker.kernel.terms import Operand, Term, fresh
 from checker.search.algebra import outer_subterms
 from checker.search.library import Library
 from checker.search.samples import Samples
@@ -103,3 +105,39 @@ class Node:
             return None
         hypothesis, conclusion, args, proof = self.library.instance(name, **values)
         return (conclusion, Plan("lemma", args, (proof, 0, then))) if self.hopeful(hypothesis) else None
+
+
+class Script:
+    """A plan written step by step. The last subgoal of each step is the goal of the next."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.steps = goal, list[Plan]()
+
+    @property
+    def context(self) -> Context:
+        return self.goal.context
+
+    def then(self, rule: str, *args: Term | str | int, sides: Callable[[Goal], Premise] = lambda goal: 0) -> None:
+        *others, last = RULES[rule](self.goal, *args)
+        self.steps.append(Plan(rule, args, tuple(map(sides, others))))
+        self.goal = last
+
+    def have(self, formula: Term, how: Plan | Callable[[Goal], Premise]) -> None:
+        if not self.context.shows(formula):
+            self.then("have", formula, sides=(lambda _: how) if isinstance(how, Plan) else how)
+
+    def normalise(self) -> Term:
+        """Makes the goal `term >= 0` or `term > 0`, with the term in normal form."""
+        margin, strict = gap(self.goal.formula)
+        term = as_term(self.context.poly(margin))
+        if positive(term, strict) is not self.goal.formula:
+            self.then("combine", term, positive(term, strict))
+        return term
+
+    def new_name(self, name: str, sort: str = "real") -> Term:
+        return fresh(name, sort, self.context.variables | self.goal.formula.free)
+
+    def ending(self, last: Premise) -> Premise:
+        for step in reversed(self.steps):
+            last = step._replace(premises=(*step.premises, last))
+        return last

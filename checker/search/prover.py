@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import islice
 
 from checker.kernel.certificate import Certificate, Decision, Rejected, Step
 from checker.kernel.context import Context
@@ -20,11 +21,14 @@ from checker.search.advice import advice
 from checker.search.engine import ALLOWANCES, Engine, Tactic
 from checker.search.hints import facts_of, hinted
 from checker.search.library import Library, position
+from checker.search.limits.paths import Paths
 from checker.search.samples import floating
+from checker.search.sampling import Scene
 from checker.search.tactics import TACTICS
 
 WORK_A_STEP = 150
 LEMMA_WORK = 400_000  # for a cited claim, whoever cites it
+WITNESS_WORK = 50_000  # for a point that meets the hypotheses, once the claim has its proof
 NARROWING_STEPS = 100
 
 
@@ -112,29 +116,63 @@ class Search:
         if witness is None and (goal.context.absurd or not scene.samples.size):
             if proof := self.engine.prove(main_goal(self.statement, True, self.meter, self.facts), ALLOWANCES[:5]):
                 return Certificate("vacuous", proof=proof)
-        if self.statement.limit is None and not goal.context.absurd and not self._is_evident(goal):
-            if refutation := self.located("refuted", points.candidates(scene, self.statement, failing=True)):
+        if self.statement.limit is not None:
+            return self._under_limit(goal, scene)
+        if not goal.context.absurd and not self._is_evident(goal):
+            refutation = self.located("refuted", points.candidates(scene, self.statement, failing=True))
+            if refutation:
                 return refutation
-        trusted = [
-            row for row, truth in enumerate(scene.samples.truths(self.statement.conclusion)) if truth is not False
-        ]
-        if self.statement.limit is None and len(trusted) * 4 > scene.samples.size * 3:  # the others are rounding errors
+        truths = scene.samples.truths(self.statement.conclusion)
+        trusted = [row for row, truth in enumerate(truths) if truth is not False]
+        if len(trusted) * 4 > scene.samples.size * 3:  # the others are rounding errors
             scene.samples = scene.samples.select(trusted)
         if self.claim.is_fact or not (proof := self.engine.prove(goal)):
             return None
-        self.meter.limit += 50_000
-        known = [dict(witness)] if witness is not None else points.candidates(scene, self.statement, failing=False)
-        located = (
-            Certificate("proved", tuple(witness.items())) if witness is not None else self.located("proved", known)
-        )
+        self.meter.limit += WITNESS_WORK
+        if witness is not None:
+            return Certificate("proved", tuple(witness.items()), proof=proof)
+        located = self.located("proved", points.candidates(scene, self.statement, failing=False))
         return located and replace(located, proof=proof)
+
+    def _under_limit(self, goal: Goal, scene: Scene) -> Certificate | None:
+        """No sample settles such a claim, so the search goes by turns for a proof and for a path that refutes it."""
+        paths = Paths(scene, self.statement, goal.formula)
+        failing, proof = paths.failing(), None
+        for allowances, tries in ((ALLOWANCES[:2], 4), (ALLOWANCES[2:4], 12), (ALLOWANCES[4:], 0)):
+            if not self.claim.is_fact:
+                with self._share_of_work(0.3 if tries else 1):
+                    proof = self.engine.prove(goal, allowances)
+            if proof:
+                self.meter.limit += WITNESS_WORK
+                located = self.located("proved", paths.meeting(), ALLOWANCES[:4], most=4)
+                return located and replace(located, proof=proof)
+            with self._share_of_work(0.5):
+                for seen_to_fail, path in islice(failing, tries):
+                    with self._share_of_work(0.6):
+                        if refutation := self.located("refuted", [path], ALLOWANCES[: 1 + seen_to_fail]):
+                            return refutation
+        return None
+
+    @contextmanager
+    def _share_of_work(self, share: float) -> Iterator[None]:
+        meter, whole = self.meter, self.meter.limit
+        meter.limit = meter.spent + int(share * (whole - meter.spent))
+        try:
+            with suppress(Rejected):
+                yield
+        finally:
+            meter.limit = whole
 
     @staticmethod
     def _is_evident(goal: Goal) -> bool:
         return goal.context.shows(goal.formula)
 
     def located(
-        self, verdict: Decision, tries: Iterable[points.Point], allowances: Sequence[int] = ALLOWANCES[:3]
+        self,
+        verdict: Decision,
+        tries: Iterable[points.Point],
+        allowances: Sequence[int] = ALLOWANCES[:3],
+        most: int = 3,
     ) -> Certificate | None:
         """A certificate with the first of these points that the kernel will accept."""
         failing, undecided = verdict == "refuted", []
@@ -143,7 +181,7 @@ class Search:
             if outcome:
                 return Certificate(verdict, tuple(point.items()))
             undecided += [point] if outcome is None and point not in undecided else []
-        for point in undecided[:3]:
+        for point in undecided[:most]:
             goal = point_goal(self.statement, point, failing, self.meter, self.facts)
             if proof := Engine(TACTICS, frozenset(), self.engine.library).prove(goal, allowances):
                 return Certificate(verdict, tuple(point.items()), proof)

@@ -1,10 +1,14 @@
-"""The mean value theorem, once and twice. Each follows a function of a new variable z along a segment."""
+"""The mean value theorem: once, twice, and as Taylor's theorem. Each follows a function of a new variable z along a segment."""
 
 from __future__ import annotations
 
+from math import factorial
+
 from checker.kernel.domain import derivative, regular
 from checker.kernel.rules.goal import Goal, gap, positive, require, require_fresh, require_numbers
-from checker.kernel.terms import Term, all_of, substitute
+from checker.kernel.terms import ZERO, Term, all_of, apply, equal, substitute, subterms
+
+HIGHEST_ORDER = 12
 
 
 def monotone(goal: Goal, z: Term, function: Term, move: Term) -> list[Goal]:
@@ -33,6 +37,28 @@ def concave(goal: Goal, z: Term, function: Term, above: Term, below: Term) -> li
     bend = positive(-derivative(derivative(function, z), z), strictly)
     ends = [goal.to(positive(substitute(function, {z: end}), strict and not strictly)) for end in (low, high)]
     return [goal.to(above), goal.to(below), *_along(goal, z, function, low, high, bend), *ends]
+
+
+def taylor(goal: Goal, z: Term, function: Term, point: Term, radius: Term, order: int, old: Term) -> list[Goal]:
+    """`old` is the function at a point within `radius` of 0. Taylor's formula about 0 takes its place in the goal.
+
+    In the new goal z is where Lagrange's remainder is taken, and all that is kept of it is that it is as near to 0.
+    """
+    require_fresh(z, "real", goal, point, radius, old)
+    require_numbers(function, point, radius, old)
+    require(1 <= order <= HIGHEST_ORDER, "that order is out of range")
+    near, smooth = all_of(-radius <= z, z <= radius), regular(function, z, True)
+    terms, slope = [], function
+    for k in range(order):
+        terms.append(substitute(slope, {z: ZERO}) * point**k / factorial(k))
+        slope = derivative(slope, z)
+        goal.base.meter.spend(sum(1 for _ in subterms(slope)))
+    expansion = apply("add", *terms, slope * point**order / factorial(order))
+    return [
+        goal.to(substitute(all_of(near, equal(old, function)), {z: point})),
+        goal.to(smooth, near),
+        goal.to(substitute(goal.formula, {old: expansion}), near),
+    ]
 
 
 def _require_value(goal: Goal, z: Term, function: Term, x: Term, *bounds: Term) -> bool:

@@ -3,7 +3,7 @@
 from checker.kernel.terms import RELATIONS
 from checker.search.engine import Tactic
 from checker.search.plans import Node
-from checker.search.tactics import boxes, integers, linear, logic, simplify, substitution, transforms
+from checker.search.tactics import binomials, boxes, integers, limits, linear, logic, simplify, substitution, transforms
 
 
 def _always(node: Node) -> bool:
@@ -14,6 +14,10 @@ def _relation(node: Node) -> bool:
     return node.formula.op in RELATIONS
 
 
+def _under_limit(node: Node) -> bool:
+    return node.context.limit is not None
+
+
 def _equation(node: Node) -> bool:
     return node.formula.op in ("=", "!=")
 
@@ -22,9 +26,12 @@ TACTICS = (
     Tactic(logic.closed, 0, _always),
     Tactic(logic.connective, 0, _always),
     Tactic(logic.equation, 0, _equation),
+    Tactic(binomials.estimates, 1),
     Tactic(simplify.side_conditions, 0, _relation),
     Tactic(simplify.factor),
+    Tactic(limits.growth),
     Tactic(linear.clash, 0, _always),
+    Tactic(limits.fleeting, 1, _under_limit),
     Tactic(integers.rounding),
     Tactic(transforms.product_logarithms),
     Tactic(simplify.pieces, 0, _relation),
@@ -38,6 +45,7 @@ TACTICS = (
     Tactic(substitution.turning_points, 1),
     Tactic(transforms.squares, 1),
     Tactic(linear.term_by_term, 2),
+    Tactic(limits.constant, 2),
     Tactic(logic.assumed_cases, 2, _always),
     Tactic(substitution.estimate_atoms, 3),
     Tactic(integers.induction, 3, _relation),

@@ -82,17 +82,19 @@ def quick(node: Node) -> Moves:
 
 
 def thorough(node: Node) -> Moves:
-    dimension = _dimension(node)
-    if 1 <= dimension <= 3 and _is_bounded(node) and not _is_tight(node):
-        if plan := _bisection(node, 500, (4, 2, 1)[dimension - 1]):
-            yield Move(0, plan)
+    return _on_a_box(node, 500, (4, 2, 1))
 
 
 def exhaustive(node: Node) -> Moves:
+    return _on_a_box(node, 20_000, (4, 3, 2, 1))
+
+
+def _on_a_box(node: Node, most: int, orders: tuple[int, ...]) -> Moves:
+    """`orders` gives that of Taylor's form for each number of variables."""
     dimension = _dimension(node)
-    if 1 <= dimension <= 4 and _is_bounded(node) and not _is_tight(node):
-        if plan := _bisection(node, 20_000, (4, 3, 2, 1)[dimension - 1]):
-            yield Move(0, plan)
+    suits = 1 <= dimension <= len(orders) and _is_bounded(node) and not _is_tight(node)
+    if suits and (plan := _bisection(node, most, orders[dimension - 1])):
+        yield Move(0, plan)
 
 
 def cut_ends(node: Node) -> Moves:
@@ -108,6 +110,8 @@ def cut_ends(node: Node) -> Moves:
         start, way = (low, 1) if high == inf else (high, -1)
         start = mpq(start // 1)
         cuts = [start + way * step for step in (2, 8, 100, 10**4)] + [way * abs(start) * 10]
+    elif low >= high:
+        return
     else:
         cuts = [_simple(low + (high - low) * share, high - low) for share in (mpq(1, 2), mpq(1, 8), mpq(7, 8))]
     for i, cut in enumerate(dict.fromkeys(cuts)):

@@ -31,6 +31,10 @@ class Path:
         self.z = fresh("z", "real", node.scene.variables | node.formula.free)
         self.function = replaced(node.term, target, self.z) if function is None else function
 
+    def take_as_it_is(self) -> None:
+        """The function is not the normal form's, so nothing is read off that."""
+        self.coefficient, self.divisors = None, [ONE]
+
     def at(self, value: Term) -> Term:
         return substitute(self.function, {self.z: value})
 
@@ -80,7 +84,8 @@ class Path:
             return
         rest = self.at(value)
         signs = samples.signs(rest)
-        soft = node.context.limit is not None and node.context.limit.variable in rest.free
+        limit = node.context.limit  # far enough out, what fails on the samples may yet hold
+        soft = limit is not None and limit.variable in rest.free and target not in (limit.variable, limit.constant)
         if (-1 in signs and not soft) or _undefined(samples, rest, node.term):
             return
         apart = (
@@ -110,13 +115,14 @@ class Path:
         for divisor in self.divisors:
             function = self.divided(divisor)
             slope = derivative(function, self.z)
-            if all(-side not in segment.signs(slope) for segment in segments) and segments[0].signs(slope):
-                if divisor is ONE or not _undefined(samples, substitute(function, {self.z: value}), node.term):
-                    plan = Plan("monotone", (self.z, function, move), (anchor.proof, 0, 0, SLOPE_COST, 0))
-                    yield found, self.through(divisor, function, plan)
-                    found += 1
-                    if found == 2:
-                        return
+            if any(-side in segment.signs(slope) for segment in segments) or not segments[0].signs(slope):
+                continue
+            if divisor is ONE or not _undefined(samples, substitute(function, {self.z: value}), node.term):
+                plan = Plan("monotone", (self.z, function, move), (anchor.proof, 0, 0, SLOPE_COST, 0))
+                yield found, self.through(divisor, function, plan)
+                found += 1
+                if found == 2:
+                    return
 
     def through(self, divisor: Term, function: Term, plan: Plan) -> Plan:
         if divisor is ONE:
@@ -251,7 +257,7 @@ def by_polarity(node: Node) -> Moves:
             if side:
                 moving = replaced(as_term(rising[side]), target, whole.z)
                 path = Path(node, target, moving + as_term(plus(node.poly, rising[side], -1)))
-                path.divisors = [ONE]
+                path.take_as_it_is()
                 for cost, plan in path.from_anchor(anchor):
                     yield Move(anchor.cost + cost + (2 if target.op in ("floor", "ceil") else 6), plan)
 

@@ -1,0 +1,84 @@
+"""Goals under `for large`: order of growth, the constant of an O, and assumptions that cannot last."""
+
+from __future__ import annotations
+
+from gmpy2 import is_finite, log10
+
+from checker.kernel.poly import as_term
+from checker.kernel.terms import FALSE, Term, equal, negation, num
+from checker.search.algebra import by_dependence
+from checker.search.limits.dominance import Fails
+from checker.search.limits.expansion import Expansion
+from checker.search.limits.scale import Unclear
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
+
+TERMS = (1, 2, 3, 4, 6)  # of each Taylor series, in turn
+
+
+def _is_ready(node: Node, term: Term) -> bool:
+    """Whether the term moves with the limit, and every other variable in it is a parameter or is bounded."""
+    limit = node.context.limit
+    if limit is None or term.free.isdisjoint({limit.variable, limit.constant}):
+        return False
+    inner = term.free - {limit.variable, limit.constant, *limit.parameters}
+    reaches = [node.context.range(node.context.poly(name)) for name in inner if name.op in ("real", "int")]
+    return len(reaches) == len(inner) and not any(isinstance(hi - lo, float) for (lo, _), (hi, _) in reaches)
+
+
+def growth(node: Node) -> Moves:
+    limit = node.context.limit
+    if limit is None or not _is_ready(node, node.term):
+        return
+    for terms in TERMS:
+        expansion = Expansion(node, terms)
+        try:
+            plan = expansion.proof(node.goal)
+        except Fails:
+            yield from fleeting(node)
+            yield Move(0, BOUNDS, final=True)  # no other move can help
+            return
+        except Unclear as unclear:
+            wanting = unclear.coefficient
+            if wanting.free and wanting.free <= set(limit.parameters):
+                yield from _by_sign(node, wanting)
+                return
+            if expansion.is_truncated:
+                continue
+            return
+        if isinstance(plan, Plan):
+            yield Move(0, plan)
+        for guess in [guess for guess in expansion.dominance.guessed if guess.free <= set(limit.parameters)][:2]:
+            yield Move(3, split(guess > 0))
+        return
+
+
+def _by_sign(node: Node, coefficient: Term) -> Moves:
+    context = node.context
+    if not context.shows(equal(coefficient, 0)):
+        weakly = context.shows(coefficient >= 0) or context.shows(coefficient <= 0)
+        yield Move(1, split(equal(coefficient, 0) if weakly else coefficient > 0))
+    elif equal(coefficient, 0) not in context.assumed:  # only an equation eliminates a parameter
+        yield Move(0, have(equal(coefficient, 0), BOUNDS))
+
+
+def fleeting(node: Node) -> Moves:
+    """An assumption that is false for all large N leaves nothing to prove."""
+    samples = node.samples
+    if node.formula is not FALSE and any(level == 2 for _, level in samples.places):
+        return
+    for fact in reversed(node.scene.facts):
+        if _is_ready(node, fact.term) and fact.relation != "=" and not node.context.shows(fact.term < 0):
+            yield Move(1, have(negation(Term(fact.relation, (fact.term, num(0)))), 0, BOUNDS))
+
+
+def constant(node: Node) -> Moves:
+    """A number for the K of an O, well above what the samples need."""
+    limit = node.context.limit
+    if limit is None or limit.constant is None or limit.constant not in node.term.free:
+        return
+    groups = by_dependence(node.poly, limit.constant)
+    if set(groups) == {(), ((limit.constant, 1),)}:
+        needs = node.samples.of(-as_term(groups[()]) / as_term(groups[((limit.constant, 1),)]))
+        value = num(10 ** int(log10(max([1, *filter(is_finite, needs)])) + 3))
+        if value.value < 10**30 and not node.context.shows(limit.constant >= value):
+            yield Move(2, Plan("large", (limit.constant, value), (BOUNDS,)))
