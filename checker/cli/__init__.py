@@ -16,6 +16,10 @@ COMMANDS = {
     "show": ("show", "Show a lemma or a claim in full, or at one point."),
     "list": ("show", "List claims without checking them."),
     "replay": ("check", "Check stored proofs with the kernel alone."),
+    "init": ("paper", "Draft claims from a LaTeX paper."),
+    "confirm": ("paper", "Record that claims say what the paper now says."),
+    "coverage": ("paper", "Show which of the paper's steps the claims cover."),
+    "latex": ("paper", "Print claims as LaTeX."),
 }
 
 

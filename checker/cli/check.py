@@ -13,6 +13,7 @@ from checker.run import library, sources
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import Options
+from checker.run.papers import Papers
 from checker.run.result import Memory
 from checker.run.watch import snapshot, wait_for_change
 
@@ -29,7 +30,7 @@ def check_command(request: Request, paths: tuple[Path, ...], watch: bool) -> Sta
 
     Without PATHS: those of [tool.checker] in pyproject.toml, or else the working folder.
     """
-    return (_watch if watch else _check)(request, _or_default(paths, request), request.only, request.options())
+    return (_watch if watch else _check)(request, or_default(paths, request), request.only, request.options())
 
 
 @click.command("all")
@@ -44,17 +45,17 @@ def all_command(request: Request, patterns: tuple[str, ...], watch: bool) -> Sta
 @click.command("replay")
 @paths_argument
 @click.option("--library", "packaged", is_flag=True, help="Replay what `checker all` has stored.")
-@takes("only", "timeout", "jobs", "proofs", "format", "junit", "markdown")
+@takes("only", "timeout", "jobs", "proofs", "format", "junit", "markdown", "html")
 def replay_command(request: Request, paths: tuple[Path, ...], packaged: bool) -> Status:
     """Check stored proofs with the kernel alone: nothing is searched for, and nothing is stored.
 
     A claim without a valid stored proof is `unknown`. Facts, and claims that expect `checked`, run their grids.
     """
-    chosen = [*paths, *library.folders()] if packaged else _or_default(paths, request)
+    chosen = [*paths, *library.folders()] if packaged else or_default(paths, request)
     return _check(request, chosen, request.only, request.options(replay_only=True, store=request.store))
 
 
-def _or_default(paths: Sequence[Path], request: Request) -> list[Path]:
+def or_default(paths: Sequence[Path], request: Request) -> list[Path]:
     return list(paths or request.settings.paths or [Path()])
 
 
@@ -62,7 +63,9 @@ def _check(
     request: Request, paths: list[Path], patterns: Sequence[str], options: Options, memory: Memory | None = None
 ) -> Status:
     lemmas = sources.read(paths)
-    run = request.run(sources.select(lemmas, patterns), options, sources.claims_of(lemmas), memory)
+    claims, papers = sources.select(lemmas, patterns), Papers(lemmas)
+    run = request.run(claims, options, papers, memory)
+    request.write_page(run, papers)
     status = request.report(run, terminal.overview(run, output.width()))
     if memory is not None and not run.unfinished:
         output.echo([f"{words.count(run.decided, 'claim')} checked afresh."], err=True)

@@ -70,6 +70,17 @@ def writing(path: Path, mode: str = "w") -> Iterator[TextIO]:
         raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def create(path: Path, text: str, advice: str = "") -> None:
+    """Never in the place of a file that is there."""
+    try:
+        with path.open("x", encoding="utf-8", errors="replace") as file:
+            file.write(text)
+    except FileExistsError:
+        raise BadInput(f"{path} is there already, and was left as it is. {advice}".strip()) from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be written: {error.strerror}.") from None
+
+
 @contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None]]:
     """Appears on a terminal once a run turns out to be long. It has no thread, since workers may yet be forked."""

@@ -4,9 +4,10 @@ import click
 
 from checker.cli import output
 from checker.cli.request import Request, takes
-from checker.language import read_claim
+from checker.paper.pasted import is_latex, read_pasted
 from checker.report import terminal
 from checker.run.gate import Status
+from checker.run.papers import Papers, paper_of
 
 
 # A formula may start with a minus sign, so this command has no short options and reads what is unknown as text.
@@ -17,7 +18,7 @@ from checker.run.gate import Status
 @click.option("--for-large", metavar="NAME", help="Claim it from some threshold on.")
 @click.option("--for-small", metavar="NAME", help="Claim it for all small enough positive values.")
 @click.option("--depending-on", multiple=True, metavar="NAMES", help="What the threshold may depend on.")
-@takes("timeout", "grid_only", "grid", "points", "format")
+@takes("timeout", "grid_only", "grid", "points", "format", "html")
 def prove_command(
     request: Request,
     words: tuple[str, ...],
@@ -29,12 +30,17 @@ def prove_command(
 ) -> Status:
     """Decide one formula, for all values of its variables that meet the hypotheses.
 
+    The formula and the hypotheses may be LaTeX, in single quotes, with the macros of a linked paper.
+
     \b
     checker prove "exp(2*x) - 1 <= 3*x" --given "0 <= x <= 1/4"
     checker prove "n^3 <= 2^n" --int n --for-large n
     """
-    claim = read_claim(_one_formula(words), given, ints, for_large, depending_on, for_small)
+    formula, settings = _one_formula(words), request.settings
+    macros = paper_of(settings).macros if settings.paper and any(map(is_latex, [formula, *given])) else None
+    claim = read_pasted(formula, given, ints, for_large, depending_on, for_small, macros)
     run = request.run([claim], request.options(store=None, explain=True))
+    request.write_page(run, Papers())
     lines = terminal.answer(run.results[0], output.width()) if run.results else ["Interrupted."]
     return request.report(run, lines, gates=False)
 

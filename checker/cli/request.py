@@ -16,12 +16,14 @@ from checker.kernel.statement import Statement
 from checker.kernel.terms import TRUE, Term
 from checker.language import InputError, read_axis
 from checker.language.claims import Axis, Claim
-from checker.report import as_json, github, junit, markdown, words
+from checker.report import as_json, github, html, junit, markdown, words
 from checker.report.points import Points
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import MAX_JOBS, MAX_TIMEOUT, Options, Settings, find_settings, is_timeout
+from checker.run.papers import Papers
 from checker.run.result import Memory, Run
+from checker.run.sources import claims_of
 from checker.run.store import Store
 
 
@@ -33,7 +35,13 @@ def _seconds(_: click.Context, __: click.Parameter, value: float | None) -> floa
 
 def _report_file(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
     # `--junit *.claims` would hand the first file to the option.
-    if path is not None and Path(os.path.realpath(path)).suffix.lower() in (".claims", ".tex"):
+    if path is not None and Path(os.path.realpath(path)).suffix.lower() in (
+        ".claims",
+        ".tex",
+        ".sty",
+        ".lock",
+        ".toml",
+    ):
         raise click.BadParameter(f"{path} would be overwritten. Name the report file first.")
     return path
 
@@ -66,6 +74,7 @@ _OPTIONS = {
     "format": click.option("--format", type=click.Choice(["text", "json"]), default="text", help="What to print."),
     "junit": _file_option("--junit", "Write a JUnit XML report."),
     "markdown": _file_option("--markdown", "Write a Markdown summary."),
+    "html": _file_option("--html", "Write a page to read, with proofs, plots and coverage."),
 }
 
 
@@ -84,6 +93,7 @@ class Request:
     format: str = "text"
     junit: Path | None = None
     markdown: Path | None = None
+    html: Path | None = None
 
     @cached_property
     def settings(self) -> Settings:
@@ -95,24 +105,25 @@ class Request:
 
     def options(self, **changes: Any) -> Options:
         store = self.store if self.settings.cache and not self.no_cache else None
-        return replace(Options(self.timeout or self.settings.timeout, store, self.grid_only), **changes)
+        options = Options(self.timeout or self.settings.timeout, store, self.grid_only, explain=bool(self.html))
+        return replace(options, **changes)
 
     def run(
-        self, claims: Sequence[Claim], options: Options, among: Sequence[Claim] = (), memory: Memory | None = None
+        self, claims: Sequence[Claim], options: Options, papers: Papers | None = None, memory: Memory | None = None
     ) -> Run:
-        """Checks `claims`. `among` holds the `choose` claims that they may come after."""
+        """Checks `claims`. The lemmas of `papers` hold the `choose` claims that they may come after."""
         from checker.run.batch import Batch  # not at the top: `list` starts faster without the kernel's rules
 
-        for path in filter(None, [self.points, self.junit, self.markdown]):
+        for path in filter(None, [self.points, self.junit, self.markdown, self.html]):
             with output.writing(path):  # fails now rather than after the run, and leaves no old report in place
                 pass
-        claims = with_grids(claims, self.grid)
+        claims, papers = with_grids(claims, self.grid), papers or Papers()
         with ExitStack() as stack:
             points = Points(claims, Path(stack.enter_context(TemporaryDirectory()))) if self.points else None
             jobs = self.jobs or self.settings.jobs
-            batch = Batch([*claims, *among], replace(options, points=points), jobs, memory)
+            batch = Batch([*claims, *claims_of(papers.lemmas)], replace(options, points=points), jobs, memory)
             with batch, output.progress_bar() as progress:
-                run = batch.check(claims, progress)
+                run = papers.check(batch, claims, progress)
             if self.points and points:
                 with output.writing(self.points) as file:
                     points.join(claims, file)
@@ -131,6 +142,12 @@ class Request:
             self._write_reports(lambda: junit.of_run(run), lambda: markdown.of_run(run), to_job=True)
         return run.status
 
+    def write_page(self, run: Run, papers: Papers) -> None:
+        if self.html:
+            page = html.of_run(run, papers)
+            with output.writing(self.html) as file:
+                file.write(page)
+
     def guarded(self, work: Callable[[], Status]) -> Status:
         try:
             return work()
@@ -138,6 +155,9 @@ class Request:
             message = str(error)
             with suppress(BadInput):
                 self._write_reports(lambda: junit.of_error(message), lambda: markdown.of_error(message), to_job=False)
+            if self.html:
+                with suppress(BadInput), output.writing(self.html) as file:
+                    file.write(html.of_error(message))
             return output.refuse(error, self.format == "json")
 
     def _write_reports(self, xml: Callable[[], str], summary: Callable[[], str], to_job: bool) -> None:
@@ -152,14 +172,20 @@ def takes(*names: str) -> Callable[[Callable[..., Status]], Callable[..., Status
     """Gives a command the named shared options, or all of them, as a `Request` in its first argument."""
 
     def decorate(command: Callable[..., Status]) -> Callable[..., Status]:
-        @wraps(command)
-        def invoke(**given: Any) -> Status:
-            request = Request(**{field.name: given.pop(field.name) for field in fields(Request) if field.name in given})
-            return request.guarded(lambda: command(request, **given))
-
-        return reduce(lambda inner, name: _OPTIONS[name](inner), reversed(names or list(_OPTIONS)), invoke)
+        return reduce(lambda inner, name: _OPTIONS[name](inner), reversed(names or list(_OPTIONS)), takes_none(command))
 
     return decorate
+
+
+def takes_none(command: Callable[..., Status]) -> Callable[..., Status]:
+    """For a command that needs the settings and the handling of bad input, but no shared option."""
+
+    @wraps(command)
+    def invoke(**given: Any) -> Status:
+        request = Request(**{field.name: given.pop(field.name) for field in fields(Request) if field.name in given})
+        return request.guarded(lambda: command(request, **given))
+
+    return invoke
 
 
 def merged(claims: Sequence[Claim]) -> Claim:

@@ -14,6 +14,7 @@ from checker.report import as_json, terminal
 from checker.report.at_point import at_point
 from checker.run import library, sources
 from checker.run.gate import Status
+from checker.run.papers import Papers
 
 
 @click.command("show")
@@ -29,7 +30,7 @@ def show_command(request: Request, names: tuple[str, ...], at: tuple[str, ...]) 
     lemmas, claims = find(request, names)
     if at:
         return _show_at(request, claims, ", ".join(at))
-    run = request.run(claims, request.options(explain=True, narrow=True), sources.claims_of(lemmas))
+    run = request.run(claims, request.options(explain=True, narrow=True), Papers(lemmas))
     return request.report(run, terminal.lemmas_in_full(lemmas, run, output.width()), gates=False)
 
 
@@ -48,8 +49,8 @@ def list_command(request: Request, names: tuple[str, ...]) -> Status:
 
 def find(request: Request, names: Sequence[str]) -> tuple[list[Lemma], list[Claim]]:
     """The claims that a mix of paths and patterns names, and all the lemmas that were read to find them."""
-    paths = [Path(name) for name in names if _is_path(name)]
-    patterns = [name for name in names if not _is_path(name)] + list(request.only)
+    paths = [Path(name) for name in names if is_path(name)]
+    patterns = [name for name in names if not is_path(name)] + list(request.only)
     own = request.settings.paths or sorted(path for path in Path().glob("*") if sources.is_claims_file(path.name))
     lemmas = sources.read(paths or own)
     claims = sources.claims_of(lemmas)
@@ -59,7 +60,7 @@ def find(request: Request, names: Sequence[str]) -> tuple[list[Lemma], list[Clai
     return lemmas, sources.select(lemmas, patterns)
 
 
-def _is_path(name: str) -> bool:
+def is_path(name: str) -> bool:
     """A folder that holds no claims is more likely to share its name with a lemma than to be meant."""
     if name.lower().endswith(sources.SUFFIX) or os.sep in name or "/" in name:
         return True

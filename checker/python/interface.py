@@ -9,15 +9,16 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 
-from checker.language import read_claim
 from checker.language.claims import Claim, Verdict
+from checker.paper.pasted import read_pasted
 from checker.python.refusals import already_decided, float_refused
-from checker.report import as_json, words
+from checker.report import as_json, typeset, words
 from checker.run import result, sources
 from checker.run.batch import Batch
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import DEFAULT_TIMEOUT, MAX_JOBS, MAX_TIMEOUT, Options, find_settings, is_timeout
+from checker.run.papers import Papers
 from checker.run.result import Run
 from checker.run.store import Store
 
@@ -46,6 +47,11 @@ class Result:
         self.reason: str = inner.reason
         self.seconds: float = inner.seconds
         self._heading = f"{self.id}: {words.headline(inner)}" if has_expectation else inner.verdict
+
+    @property
+    def latex(self) -> str:
+        """The claim with its hypotheses, as a paragraph."""
+        return "\n".join(typeset.paragraph(self._inner.claim))
 
     def as_dict(self) -> dict[str, Any]:
         return as_json.of_result(self._inner)
@@ -136,8 +142,10 @@ def prove(
     parameters = texts.many(depending_on)
     if texts.sympy:
         hypotheses, integers = texts.sympy.hypotheses + hypotheses, integers + texts.sympy.integers
-    claim = read_claim(conclusion, hypotheses, integers, large, parameters, small)
-    return Result(_run([claim], [], Options(_seconds(timeout), explain=True), 0).results[0], has_expectation=False)
+    claim = read_pasted(conclusion, hypotheses, integers, large, parameters, small)
+    return Result(
+        _run([claim], Papers(), Options(_seconds(timeout), explain=True), 0).results[0], has_expectation=False
+    )
 
 
 def check(
@@ -156,7 +164,7 @@ def check(
     options = Options(_seconds(settings.timeout if timeout is None else timeout), store, grid_only, explain=True)
     lemmas = sources.read(map(Path, paths or settings.paths or ["."]))
     claims = sources.select(lemmas, [only] if isinstance(only, str) else list(only))
-    run = _run(claims, sources.claims_of(lemmas), options, jobs)
+    run = _run(claims, Papers(lemmas), options, jobs)
     report = Report(map(Result, run.results))
     report._run = run
     return report
@@ -168,9 +176,9 @@ def _seconds(timeout: float) -> float:
     return timeout
 
 
-def _run(claims: Sequence[Claim], among: Sequence[Claim], options: Options, jobs: int) -> Run:
-    with Batch([*claims, *among], options, jobs) as batch:
-        run = batch.check(claims)
+def _run(claims: Sequence[Claim], papers: Papers, options: Options, jobs: int) -> Run:
+    with Batch([*claims, *sources.claims_of(papers.lemmas)], options, jobs) as batch:
+        run = papers.check(batch, claims)
     if run.unfinished:
         raise KeyboardInterrupt
     return run

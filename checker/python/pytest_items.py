@@ -13,6 +13,7 @@ from checker.run.batch import Batch
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import Options, find_settings
+from checker.run.papers import Papers
 from checker.run.sources import claims_of
 from checker.run.store import Store
 
@@ -22,24 +23,28 @@ class ClaimsFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            settings, claims = find_settings(self.path.parent), claims_of(read_file(self.path))
+            settings, papers = find_settings(self.path.parent), Papers(read_file(self.path))
+            claims = claims_of(papers.lemmas)
         except (InputError, BadInput) as error:
             raise self.CollectError(str(error)) from None
         self.batch = Batch(claims, Options(settings.timeout, Store(settings.proofs) if settings.cache else None), 1)
         for claim in claims:
-            yield ClaimItem.from_parent(self, name=claim.id, claim=claim, batch=self.batch)
+            yield ClaimItem.from_parent(self, name=claim.id, claim=claim, batch=self.batch, papers=papers)
 
     def teardown(self) -> None:
         self.batch.close()
 
 
 class ClaimItem(pytest.Item):
-    def __init__(self, *, claim: Claim, batch: Batch, **others: Any) -> None:
+    def __init__(self, *, claim: Claim, batch: Batch, papers: Papers, **others: Any) -> None:
         super().__init__(**others)
-        self._claim, self._batch = claim, batch
+        self._claim, self._batch, self._papers = claim, batch, papers
 
     def runtest(self) -> None:
-        run = self._batch.check([self._claim])
+        try:
+            run = self._papers.check(self._batch, [self._claim])
+        except InputError as error:
+            pytest.fail(str(error), False)
         if run.unfinished:
             raise KeyboardInterrupt
         result = run.results[0]

@@ -38,6 +38,7 @@ def of_claim(claim: Claim) -> dict[str, Any]:
         "variables": {x.value: x.op for x in claim.statement.variables if x is not claim.landau},
         "limit": words.limit(claim) or None,
         "fact": claim.is_fact,
+        "draft": list(claim.draft) or None,
     }
 
 
@@ -76,6 +77,8 @@ def of_result(result: Result) -> dict[str, Any]:
         "skipped": result.skipped,
         "cut_off": list(result.cut_off),
         "bug": result.bug or None,
+        "stale": result.stale
+        and {"confirmed_before": not result.stale.is_new, "changes": [c._asdict() for c in result.stale.changes]},
         **of_claim(claim),
     }
 

@@ -48,7 +48,7 @@ def _suite(file: str, results: Sequence[Result]) -> Element:
         properties = SubElement(case, "properties")
         for name, value in [("verdict", words.verdict(result)), *[("rests_on", fact) for fact in result.rests_on]]:
             SubElement(properties, "property", name=name, value=value)
-        if result.skipped:
+        if result.skipped and result.status is Status.PASSED:
             SubElement(case, "skipped", message=visible(result.reason))
         elif result.status is Status.PASSED:
             SubElement(case, "system-out").text = f"{words.headline(result)}\n{words.explanation(result)}"

@@ -10,9 +10,8 @@ from itertools import groupby
 
 from click import style
 
-from checker.kernel.terms import subterms
+from checker.language import wording
 from checker.language.claims import Claim, Lemma
-from checker.language.printing import text
 from checker.report import words
 from checker.report.words import Detail, visible
 from checker.run.gate import NEGATIVE, Status
@@ -31,7 +30,7 @@ def _colour(result: Result) -> str:
     return "green" if result.verdict == "proved" and not result.rests_on else "cyan"
 
 
-def _wrapped(line: str, first: str, rest: str, width: int | None) -> list[str]:
+def wrapped(line: str, first: str, rest: str, width: int | None) -> list[str]:
     """Breaks at spaces alone, so that a number or a name can be copied whole."""
     if width is None or len(first) + len(line) <= width:
         return [first + line]
@@ -44,7 +43,7 @@ def details(items: Iterable[Detail], width: int | None) -> Iterator[str]:
     for label, lines in items:
         for position, line in enumerate(lines):
             hanging = " " * (_LABEL + 2 + len(line) - len(line.lstrip()))
-            first, *others = _wrapped(line, " " * _LABEL, hanging, width)
+            first, *others = wrapped(line, " " * _LABEL, hanging, width)
             yield style(f"  {'' if position else label:<{_LABEL - 2}}", dim=True) + first[_LABEL:]
             yield from others
 
@@ -52,12 +51,12 @@ def details(items: Iterable[Detail], width: int | None) -> Iterator[str]:
 def _cells(result: Result) -> dict[str, str]:
     grid = result.grid
     return {
-        "verdict": words.verdict(result) + " !" * (result.status is not Status.PASSED),
+        "verdict": words.badge(result) + " !" * (result.status is not Status.PASSED),
         "claim": result.claim.id,
         "source": visible(words.origin(result.claim)),
         "points": f"{grid.points:,}" if grid else "",
         "margin": _margin(result),
-        "time": words.duration(result.seconds),
+        "time": "" if result.claim.draft else words.duration(result.seconds),
     }
 
 
@@ -87,7 +86,7 @@ def table(results: Sequence[Result], width: int | None) -> Iterator[str]:
         yield f"{style(verdict, fg=_colour(result))}  {'  '.join(others).rstrip()}"
         if result.status is Status.PASSED and (note := words.note(result)):
             note = note.replace("fails", "fails, as expected,", 1).rstrip(",") if result.verdict == "refuted" else note
-            yield from (style(line, dim=True) for line in _wrapped(note, indent, indent + "  ", width))
+            yield from (style(line, dim=True) for line in wrapped(note, indent, indent + "  ", width))
 
 
 def heading(result: Result) -> str:
@@ -107,22 +106,16 @@ def overview(run: Run, width: int | None) -> Iterator[str]:
 
 
 def closing(run: Run, width: int | None) -> Iterator[str]:
-    yield from _wrapped(f"{words.summary(run)}, in {words.duration(run.seconds)}.", "", "  ", width)
+    yield from wrapped(f"{words.summary(run)}, in {words.duration(run.seconds)}.", "", "  ", width)
     colour = {Status.PASSED: "green", Status.SHORT: "yellow"}.get(run.status, "red")
-    yield from (style(line, fg=colour, bold=True) for line in _wrapped(words.outcome(run), "", "  ", width))
-
-
-def _lets(claim: Claim) -> list[str]:
-    """The abbreviations that the claim uses, each in terms of those before it."""
-    used = set(subterms(claim.statement.conclusion, *claim.statement.hypotheses))
-    return [f"{name} = {text(term, claim.lets[:k])}" for k, (name, term) in enumerate(claim.lets) if term in used]
+    yield from (style(line, fg=colour, bold=True) for line in wrapped(words.outcome(run), "", "  ", width))
 
 
 def in_full(result: Result, width: int | None) -> Iterator[str]:
     claim = result.claim
     where = [words.origin(claim), words.place(claim)]
     around = [
-        Detail("let", _lets(claim)),
+        Detail("let", wording.lets(claim)),
         Detail("inferred", list(claim.inferred)),
         Detail("using", [citation.claim.id for citation in claim.citations]),
         Detail("source", [", ".join(filter(None, where))]),
@@ -177,4 +170,4 @@ def listing(lemmas: Sequence[Lemma], claims: Sequence[Claim], width: int | None)
                     f"expect {claim.expect}" * (claim.expect != "proved"),
                 ]
                 line = visible("  ".join([claim.text, *[f"[{mark}]" for mark in marks if mark]]))
-                yield from _wrapped(line, f"  {claim.id:<{size}}  ", " " * min(size + 6, (width or 0) // 3), width)
+                yield from wrapped(line, f"  {claim.id:<{size}}  ", " " * min(size + 6, (width or 0) // 3), width)

@@ -1,6 +1,7 @@
 """A result in plain words. The outputs share these, and each escapes them in its own way."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -10,6 +11,10 @@ from checker.kernel.interval import Value, rounding
 from checker.kernel.terms import Term
 from checker.language.claims import Claim
 from checker.language.printing import text
+from checker.language.wording import hypotheses as hypotheses
+from checker.language.wording import limit as limit
+from checker.language.wording import variables as variables
+from checker.paper.staleness import Staleness
 from checker.run.gate import NEGATIVE, Status
 from checker.run.result import Result, Run
 
@@ -54,15 +59,28 @@ def origin(claim: Claim) -> str:
 
 
 def verdict(result: Result) -> str:
+    if result.claim.draft:
+        return "draft"
     if result.skipped:
         return "skipped"
     return "cited" if result.claim.is_fact and result.verdict not in NEGATIVE and not result.bug else result.verdict
+
+
+def badge(result: Result) -> str:
+    """The verdict, unless all that fails the gate is the link to the paper."""
+    if result.stale and result.verdict_status is Status.PASSED:
+        return "unconfirmed" if result.stale.is_new else "stale"
+    return verdict(result)
 
 
 def headline(result: Result) -> str:
     """`refuted, expected proved`"""
     if result.bug:
         return f"{result.verdict}, because of a bug in the checker"
+    if result.claim.draft:
+        return "a draft, which is not decided"
+    if result.stale and result.verdict_status is Status.PASSED:
+        return f"{verdict(result)}, but {'not yet confirmed against the paper' if result.stale.is_new else 'stale'}"
     if result.status is not Status.PASSED:
         return f"{result.verdict}, {'but cited as a fact' if _is_trusted(result) else f'expected {result.expected}'}"
     if result.verdict in NEGATIVE:
@@ -76,27 +94,6 @@ def _is_trusted(result: Result) -> bool:
 
 def point(values: Mapping[Term, Term]) -> str:
     return ", ".join(f"{text(x)} = {text(value)}" for x, value in values.items() if value is not x)
-
-
-def limit(claim: Claim) -> str:
-    """`for large n depending on eps`"""
-    if (it := claim.statement.limit) is None:
-        return ""
-    others = ", ".join(text(x) for x in it.parameters if x is not claim.landau)
-    return f"for {'small' if it.small else 'large'} {text(it.variable)}" + (f" depending on {others}" if others else "")
-
-
-def variables(claim: Claim) -> str:
-    """`real x, y; int n`"""
-    sorts: dict[str, list[str]] = {}
-    for x in claim.statement.variables:
-        if x is not claim.landau:
-            sorts.setdefault(x.op.removesuffix("[]"), []).append(x.value + "[]" * x.op.endswith("[]"))
-    return "; ".join(f"{sort} {', '.join(sorts[sort])}" for sort in sorted(sorts, reverse=True))
-
-
-def hypotheses(claim: Claim) -> list[str]:
-    return list(claim.hypothesis_texts) or [text(term, claim.lets) for term in claim.statement.hypotheses]
 
 
 def threshold(result: Result) -> str:
@@ -147,6 +144,8 @@ def statement(claim: Claim) -> list[Detail]:
 def findings(result: Result) -> list[Detail]:
     """What a reader needs to see why the verdict is what it is."""
     claim, failure, certificate = result.claim, result.failure, result.certificate
+    if claim.draft:
+        return _present([Detail("to do", [*claim.draft])])
     details = []
     if result.verdict == "refuted":
         details.append(Detail("fails", [refutation(result)]))
@@ -167,8 +166,25 @@ def findings(result: Result) -> list[Detail]:
             Detail("rests on", [f"the cited fact {name}" for name in result.rests_on]),
             Detail("cut off", [f"{stage} ran out of time" for stage in result.cut_off] if certificate else []),
             Detail("traceback", result.bug.splitlines() if "\n" in result.bug else []),
+            *_staleness(result),
         ]
     )
+
+
+def _staleness(result: Result) -> list[Detail]:
+    if result.stale is None:
+        return []
+    command = shlex.join(["checker", "confirm", *[result.claim.id] * (not result.stale.is_new)])
+    return [*changes(result.stale), Detail("to do", [f"once the claim says what the paper says, run: {command}"])]
+
+
+def changes(stale: Staleness) -> list[Detail]:
+    """The old and the new text. Of a claim that was never confirmed there is nothing to compare."""
+    details = []
+    for change in [] if stale.is_new else stale.changes:
+        details.append(Detail("changed", [f"the paper, at {change.passage}" if change.passage else "the claim"]))
+        details += [Detail("  was", change.old), Detail("  now", change.new), Detail("  reads as", change.readings)]
+    return _present(details)
 
 
 def evidence(result: Result) -> list[Detail]:
@@ -211,6 +227,7 @@ def explanation(result: Result) -> str:
 def note(result: Result) -> str:
     """The one line that a table has room for."""
     notes = [
+        "stale" if result.stale and not result.stale.is_new and badge(result) != "stale" else "",
         f"fails {refutation(result)}".strip() if result.verdict == "refuted" else "",
         f"holds for {threshold(result)}" if threshold(result) else "",
         f"rests on the cited {'facts' if result.rests_on[1:] else 'fact'} {', '.join(result.rests_on)}"
@@ -233,11 +250,12 @@ _KINDS = (
     "vacuous as expected",
     "cited",
     "skipped",
+    "draft",
 )
 
 
 def _kind(result: Result) -> str:
-    if result.verdict in NEGATIVE and result.status is Status.PASSED:
+    if result.verdict in NEGATIVE and result.verdict_status is Status.PASSED:
         return f"{result.verdict} as expected"
     return "proved from cited facts" if result.verdict == "proved" and result.rests_on else verdict(result)
 
@@ -256,7 +274,7 @@ def summary(run: Run) -> str:
 def outcome(run: Run) -> str:
     if run.unfinished:
         return f"Interrupted: {count(run.unfinished, 'claim')} not finished."
-    failed = Counter(result.status for result in run.results)
+    failed = Counter(result.verdict_status for result in run.results if not result.claim.draft)
     parts = [
         f"{count(failed[status], 'claim')} {what}"
         for status, what in [
@@ -266,4 +284,11 @@ def outcome(run: Run) -> str:
         ]
         if failed[status]
     ]
+    stale = [result.stale for result in run.results if result.stale]
+    waiting = {
+        "stale claim": sum(not one.is_new for one in stale),
+        "unconfirmed claim": sum(one.is_new for one in stale),
+        "draft": sum(bool(result.claim.draft) for result in run.results),
+    }
+    parts += [count(number, noun) for noun, number in waiting.items() if number]
     return f"Failed: {', '.join(parts)}." if parts else "Passed: every verdict is as expected."

@@ -41,6 +41,14 @@ class Settings:
     jobs: int = field(default_factory=processors)
     cache: bool = True
     proofs: Path | None = None
+    paper: tuple[Path, ...] = ()
+    bind: tuple[tuple[str, str], ...] = ()  # a label, and the proof that it is given to
+    elsewhere: tuple[str, ...] = ()  # patterns for the sources that are not in the paper
+    folder: Path = field(default=Path(), compare=False)  # of the pyproject.toml
+
+    @property
+    def lock(self) -> Path:
+        return self.folder / "checker.lock"
 
 
 def is_timeout(value: Any) -> bool:
@@ -51,12 +59,19 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, str) and value.isprintable() and value != ""
 
 
+def _are_paths(value: Any) -> bool:
+    return isinstance(value, list) and all(map(_is_path, value))
+
+
 _KEYS: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "paths": ("a list of files and folders", lambda value: isinstance(value, list) and all(map(_is_path, value))),
+    "paths": ("a list of files and folders", _are_paths),
     "timeout": (f"a number of seconds above 0 and at most {MAX_TIMEOUT}", is_timeout),
     "jobs": (f"a whole number from 1 to {MAX_JOBS}", lambda value: type(value) is int and 1 <= value <= MAX_JOBS),
     "cache": ("true or false", lambda value: isinstance(value, bool)),
     "proofs": ("the name of a folder", _is_path),
+    "paper": ("a LaTeX file, or a list of them", lambda value: _is_path(value) or _are_paths(value)),
+    "bind": ("a table of labels and proofs", lambda value: isinstance(value, dict) and _are_paths([*value.values()])),
+    "elsewhere": ("a list of patterns", _are_paths),
 }
 
 
@@ -75,6 +90,14 @@ def find_settings(start: Path) -> Settings:
     return Settings()
 
 
+def settings_for(file: Path) -> Settings:
+    """Those that link a file of claims to its paper: the working folder's if they name it, or else the nearest."""
+    here = find_settings(Path())
+    if here.paper and any(file.resolve().is_relative_to(path.resolve()) for path in here.paths):
+        return here
+    return find_settings(file.resolve().parent)
+
+
 def _settings(table: Any, file: Path) -> Settings:
     if not isinstance(table, dict):
         raise BadInput(f"{file}: tool.checker must be a table.")
@@ -89,4 +112,8 @@ def _settings(table: Any, file: Path) -> Settings:
         raise BadInput("\n".join(problems))
     paths = tuple(file.parent / path for path in table.get("paths", ()))
     proofs = file.parent / table["proofs"] if "proofs" in table else None
-    return replace(Settings(**table), paths=paths, proofs=proofs)
+    named = table.get("paper", ())
+    paper = tuple(file.parent / name for name in dict.fromkeys([named] if isinstance(named, str) else named))
+    bind, elsewhere = tuple(table.get("bind", {}).items()), tuple(table.get("elsewhere", ()))
+    read = Settings(**table, folder=file.parent)
+    return replace(read, paths=paths, proofs=proofs, paper=paper, bind=bind, elsewhere=elsewhere)

@@ -9,6 +9,7 @@ from checker.grid import Failure, GridReport
 from checker.kernel.certificate import Certificate, Judgement
 from checker.kernel.terms import Term
 from checker.language.claims import Claim, Verdict
+from checker.paper.staleness import Staleness
 from checker.run.gate import Status, judge, worst
 from checker.run.options import Options
 
@@ -36,9 +37,15 @@ class Result:
     cut_off: tuple[str, ...] = ()  # the stages that the clock ended
     skipped: bool = False
     bug: str = ""  # how the checker crashed or contradicted itself
+    stale: Staleness | None = None  # the claim is not confirmed against the present text of its paper
 
     @property
     def status(self) -> Status:
+        """No verdict lets a draft or a stale claim pass."""
+        return worst([self.verdict_status, Status.SHORT]) if self.stale or self.claim.draft else self.verdict_status
+
+    @property
+    def verdict_status(self) -> Status:
         if self.bug:
             return Status.BUG
         return Status.PASSED if self.skipped else judge(self.verdict, self.expected)

@@ -27,7 +27,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
         if not os.path.exists(path):
             siblings = map(str, path.parent.glob(f"*{SUFFIX}")) if os.path.isdir(path.parent) else ()
             raise BadInput(f"There is no file or folder {path}.{suggestion(str(path), siblings)}")
-        found = list(_files_under(path)) if path.is_dir() else [path]
+        found = list(files_under(path)) if path.is_dir() else [path]
         if not found:
             raise BadInput(f"There is no {SUFFIX} file in {path}.")
         for file in found:
@@ -40,13 +40,13 @@ def is_claims_file(name: str) -> bool:
     return name.lower().endswith(SUFFIX) and not name.startswith(".")
 
 
-def _files_under(top: Path) -> Iterator[Path]:
+def files_under(top: Path, is_wanted: Callable[[str], bool] = is_claims_file) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise BadInput(f"The folder {error.filename} cannot be read: {error.strerror}.")
 
     seen = {os.path.realpath(top)}
     for folder, inner, names in os.walk(top, onerror=refuse, followlinks=True):
-        yield from (Path(folder, name) for name in sorted(names) if is_claims_file(name))
+        yield from (Path(folder, name) for name in sorted(names) if is_wanted(name))
         candidates, inner[:] = sorted(inner), []
         for name in candidates:
             real = os.path.realpath(Path(folder, name))
