@@ -6,7 +6,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from checker.language import InputError, read_claim
@@ -50,8 +50,9 @@ class _Relation:
 
     @property
     def subjects(self) -> list[str]:
-        """The variables that it is about: the first that stands alone on a side, or else all of them."""
-        return [side for side in re.split(" [<>]=? | !?= ", self.text) if side in self.read.names][:1] or self.names
+        """The variables that it is about: the one it defines, those that stand alone on a side, or else all."""
+        alone = [side for side in re.split(" [<>]=? | !?= ", self.text) if side in self.read.names]
+        return [self.defines] if self.defines else alone or self.names
 
     def clauses(self) -> list[_Relation]:
         """As hypotheses, less what the `real` and `int` lines say."""
@@ -59,13 +60,22 @@ class _Relation:
         return [_Relation(text, self.read) for text in texts if text]
 
 
+@dataclass
+class _Conventions:
+    """What a paper sets for all that follows: in an assumption, or in a sentence that says "throughout"."""
+
+    relations: list[_Relation] = field(default_factory=list)
+    integers: set[str] = field(default_factory=set)
+
+
 def draft(paper: Paper, only: Sequence[Path] = ()) -> Drafts:
     """`only` keeps the theorems that have a part in one of those files."""
     drafts, taken, wanted = Drafts(), Counter[str](), {os.path.realpath(file) for file in only}
+    conventions = _Conventions()
     for unit in paper.units:
+        lemma = _Lemma(unit, conventions)
         if wanted and not wanted & {os.path.realpath(part.place.file) for part in unit.parts.values()}:
             continue
-        lemma = _Lemma(unit)
         if lemma.lines:
             drafts.text += "".join(f"{line}\n" for line in lemma.text(taken))
         drafts.claims += len(lemma.drafted)
@@ -74,13 +84,13 @@ def draft(paper: Paper, only: Sequence[Path] = ()) -> Drafts:
 
 
 class _Lemma:
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: Unit, conventions: _Conventions) -> None:
         self.unit, self.left_out, self.has_bare_log = unit, 0, False
         self.lines: list[str] = []
         self.drafted: set[tuple[str, ...]] = set()
         self._names: dict[str, None] = {}
-        self._integers: set[str] = set()
-        self._standing: list[_Relation] = []
+        self._conventions, self._integers = conventions, set(conventions.integers)
+        self._standing = list(conventions.relations)
         self._taken = Counter[str]()
         read = [(part, list(sentences(part.tokens))) for part in unit.parts.values() if not part.is_equation]
         self._found = {m: _read(m.formula) for _, some in read for sentence in some for m in sentence.mentions}
@@ -99,12 +109,18 @@ class _Lemma:
                 self._leave_out(mention.formula, f"{functions[0]} seems to be a function.")
             else:
                 relation = _Relation(", ".join(found.clauses), found)
-                subjects = [name for text in found.clauses for name in _Relation(text, found).subjects]
+                subjects = [name for text in found.clauses for name in _Relation(text, found).subjects[:1]]
                 self._integers |= found.integers.union(subjects if mention.is_whole else [])
                 yield mention, relation
 
     def _draft(self, part: Part, sentence: Sentence) -> None:
-        found = list(self._relations(sentence))
+        integers, found = set(self._integers), list(self._relations(sentence))
+        if (sentence.holds_throughout and self.unit.is_running_text) or self.unit.kind.startswith("assum"):
+            settled = [clause for _, one in found for clause in one.clauses()]
+            self._conventions.relations += settled
+            self._conventions.integers |= self._integers - integers
+            self._standing += settled
+            return
 
         def clauses(role: str) -> list[_Relation]:
             return [clause for mention, one in found if mention.role == role for clause in one.clauses()]
@@ -120,6 +136,10 @@ class _Lemma:
         defined = {one.defines for one in self._standing}
         self._standing += [one for _, one in asserted if one.defines not in {"", *defined} and not one.read.has_landau]
         del self._standing[:-_MOST_REMEMBERED]
+
+    def _is_unread(self, mention: Mention) -> bool:
+        found = self._found[mention]
+        return bool(found if isinstance(found, str) else found.applied.keys() - self._numbers)
 
     def _is_wanted(self, formula: Formula) -> bool:
         return not self.unit.is_running_text or bool(formula.labels)
@@ -143,6 +163,8 @@ class _Lemma:
         if not self._is_wanted(formula) or (key := (large, *[one.text for one in used])) in self.drafted:
             return None
         notes = [doubt.message for one in used for doubt in one.read.doubts]
+        if any(m.role in ("local", "standing") and self._is_unread(m) for m in sentence.mentions):
+            notes.append("A condition in its sentence could not be read.")
         if large:
             notes.append(f"Say what the threshold depends on: `for large {large} depending on ...`.")
         if any(one.read.has_bare_log for one in used):
@@ -158,7 +180,7 @@ class _Lemma:
         self.lines.append(f"  claim {_fresh(step.split(',')[0], 'step', self._taken)}: {claim.text}")
         self.lines += [f"    given {one.text}" for one in given] + [f"    for large {large}"] * bool(large)
         self.lines += [f"    step {step}"] * _is_nameable(self.unit.label)
-        notes = notes or ["Compare it with the paper, then delete this line."]
+        notes = notes or ["Compare it with the paper."]
         self.lines += [f"    draft {_comment(note).replace('#', '')}" for note in dict.fromkeys(notes)]
         return None
 

@@ -6,6 +6,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import count, takewhile
 from typing import NamedTuple, TypeVar
 
 from checker.language.errors import Problem
@@ -17,6 +18,7 @@ T = TypeVar("T")
 MAX_TOKENS, MAX_DEPTH = 5_000, 40
 SUM, PRODUCT, POWER, ATOM = range(4)
 RELATIONS = {"<": "<", ">": ">", "=": "=", r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\coloneqq": "="}
+_CONGRUENCES = {r"\equiv": "≡", r"\nequiv": "≢"}
 _FUNCTIONS = {"\\" + name: name for name in ["exp", "ln", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh"]}
 _FUNCTIONS |= {r"\arctan": "atan", r"\lg": "log"}
 _OF_SEVERAL = {r"\min": "min", r"\max": "max", r"\gcd": "gcd"}
@@ -35,8 +37,18 @@ _SPELLED_OUT = re.compile(
     "|".join([*[g for g in GREEK if len(g) > 2], "eps|exp|ln|log|sqrt|sin|cos|tan|min|max|abs|pi"])
 )
 _SEPARATORS = (",", ";", "\\\\", r"\quad", r"\qquad")
-_NO_FACTOR = {"", "+", "-", "/", "*", r"\cdot", r"\div", "}", "^", "_", "!", ":", r"\in", r"\equiv", r"\mid", r"\over"}
-_NO_FACTOR |= {*RELATIONS, *_SEPARATORS, *_BRACKETS.values(), r"\bmod", r"\pmod", r"\choose", r"\and", r"\or"}
+_NO_FACTOR = {"", "+", "-", "/", "*", r"\cdot", r"\div", "}", "^", "_", "!", ":", r"\in", r"\mid", r"\over"}
+_NO_FACTOR |= {
+    *RELATIONS,
+    *_CONGRUENCES,
+    *_SEPARATORS,
+    *_BRACKETS.values(),
+    r"\bmod",
+    r"\pmod",
+    r"\choose",
+    r"\and",
+    r"\or",
+}
 _NO_FACTOR |= {closing for closing, _ in _FENCES.values()} - {"|"}
 
 
@@ -74,6 +86,13 @@ def _joined(tokens: list[Token]) -> list[Token]:
     stream, kept = Stream(tokens), list[Token]()
     while stream:
         token = stream.next()
+        if (
+            token.text == "\\\\"
+            and stream.peek() in ("+", "-")
+            and any(t.text in RELATIONS for t in kept)
+            and _row_has_relation(stream)
+        ):
+            raise token.error("This has two readings: the next row goes on with this formula, or starts another.")
         if token.text in _SEPARATORS[2:] and (stream.peek() in _NO_FACTOR or not kept or kept[-1].text in RELATIONS):
             continue
         if token.text in WORDS and stream.peek() == "{":
@@ -85,12 +104,22 @@ def _joined(tokens: list[Token]) -> list[Token]:
                 kept += [token, token._replace(text="{"), *inside, token._replace(text="}")]
         elif token.text in "<>:" and stream.take("="):
             kept.append(token._replace(text={"<": r"\le", ">": r"\ge", ":": "="}[token.text]))
-        elif token.text == r"\not" and stream.take("="):
-            kept.append(token._replace(text=r"\ne"))
+        elif token.text == r"\not" and stream.peek() in ("=", r"\equiv"):
+            kept.append(token._replace(text=r"\ne" if stream.next().text == "=" else r"\nequiv"))
         else:
             twins = {r"\land": r"\and", r"\wedge": r"\and", r"\lor": r"\or", r"\vee": r"\or", "∈": r"\in"}
             kept.append(token._replace(text=twins.get(token.text, token.text)))
     return kept
+
+
+def _row_has_relation(stream: Stream) -> bool:
+    row = takewhile(lambda text: text not in ("", "\\\\"), map(stream.peek, count()))
+    depth = 0
+    for text in row:
+        depth += (text == "{") - (text == "}")
+        if depth == 0 and text in RELATIONS:
+            return True
+    return False
 
 
 class _Reader:
@@ -148,14 +177,16 @@ class _Reader:
         if stream.take(r"\mid"):
             rest = f" divides {self._sum().text}"
         is_congruence, last = False, None
-        while stream.peek() in RELATIONS or stream.peek() == r"\equiv":
-            is_congruence |= stream.peek() == r"\equiv"
-            relation, last = RELATIONS.get(stream.next().text, "≡"), self._sum()
+        while stream.peek() in RELATIONS or stream.peek() in _CONGRUENCES:
+            is_congruence |= stream.peek() in _CONGRUENCES
+            relation, last = (RELATIONS | _CONGRUENCES)[stream.next().text], self._sum()
             rest += f" {relation} {last.text}"
         if rest and stream.take(r"\pmod"):
             rest += f" (mod {self._argument().text})"
         elif is_congruence:
             raise first.error(r"A congruence needs its \pmod.")
+        if rest.startswith(" = O(") and subjects[0].level == ATOM and subjects[0].text.startswith("O("):
+            subjects[0] = Text(subjects[0].text[2:-1])  # O(F) = O(G) says no more than F = O(G)
         clauses = [subject.text + rest for subject in subjects if rest]
         if stream.take(r"\in"):
             return clauses + self._membership([last] if last else subjects)
@@ -241,7 +272,12 @@ class _Reader:
                 return term
 
     def _factor(self) -> Text:
+        first = self.here
+        if self.stream.take("-"):
+            return Text("-" + self._inner(self._factor, self._in_bars).at(POWER), SUM)
         term = self._inner(self._primary, self._in_bars)
+        if first.text == "{" and (term.level == SUM or (term.level < ATOM and self.stream.peek() in ("^", "!"))):
+            self.doubt(first, f"({term.text})", "what is printed, which has no brackets")
         if self.stream.take("^"):
             if self.stream.peek(1) == "(" and self.stream.peek(3) == ")" and self.stream.peek(4) == "}":
                 self.doubt(self.here, "a power", "an index")
@@ -281,6 +317,8 @@ class _Reader:
             return self._group()
         if text in _BRACKETS:
             term = self._inner(self._sum)
+            if stream.peek() == ",":
+                raise unreadable(token, "A tuple, a set or a function of several arguments")
             self.expect(_BRACKETS[text])
             return term
         if text in _FENCES:
@@ -288,7 +326,10 @@ class _Reader:
             self.expect(_FENCES[text][0])
             return Text(f"{_FENCES[text][1]}({term.text})")
         if text == r"\frac":
-            return _quotient(self._argument(), self._argument())
+            top, bottom = self._argument(), self._argument()
+            if re.match(r"d\b", top.text) and bottom.text.startswith("d*"):
+                self.doubt(token, "a quotient with a variable d", "a derivative")
+            return _quotient(top, bottom)
         if text == r"\binom":
             return self._binomial(self._argument(), self._argument())
         if text == r"\sqrt":
@@ -355,7 +396,7 @@ class _Reader:
         else:
             is_braced, inside = stream.peek() == "{", self._factor()
             while self._starts_factor() and stream.peek() not in (*_FUNCTIONS, *_OF_SEVERAL, *_BRACKETS, r"\sum"):
-                if not inside.text.isdigit() or is_braced:
+                if not inside.text.isdigit() or is_braced or self.here.spaced:
                     self.doubt(token, f"{name}({inside.text}*…)", f"{name}({inside.text})*…")
                 inside = Text(f"{inside.at(PRODUCT)}*{self._factor().at(POWER)}", PRODUCT)
             if stream.peek() in ("/", *_BRACKETS) and not is_braced:
@@ -414,6 +455,9 @@ class _Reader:
             name += "_" + word
         more_marks, more_primes = take_marks(stream)
         name += marks + more_marks + primes + more_primes
+        if name[:2] in ("O_", "o_") and name != "O_cal" and stream.peek() == "(":
+            self.doubt(token, f"{name[0]}(…), depending on its subscript", f"a function {name}")
+            name = name[0]
         if name in _LANDAU and stream.peek() == "(" and name not in self.found.numbers:
             self.found.has_landau = True
             return Text(f"{_LANDAU[name]}({self._primary().text})")
@@ -436,6 +480,8 @@ class _Reader:
         elif text in WORDS:
             word = stream.name()
             if word.isalnum() and word[0].isalpha() and (text != r"\operatorname") and word != "d":
+                if not text.startswith(r"\math") and word != "e":
+                    self.doubt(token, f"a variable named {word}", "a word; conditions are given apart")
                 return word
             raise unreadable(token, f"{text}{{{word}}}")
         elif is_letter(text):

@@ -47,7 +47,7 @@ _QUANTITATIVE = re.compile(
     r"|rationals?|bounded|equals?|depend(?:s|ent|ing)|constants?)|non|not?|never|cannot|if|only|unless|except|or"
     r"|most|least|less|more|fewer|greater|larger|smaller|above|below|exceeds?|strictly|large|small|upper|lower"
     r"|maximum|minimum|all|any|each|every|some|exists?|integers?|naturals?|reals?|complex|primes?|even|odd|distinct"
-    r"|divides|divisible|multiple|half|third|quarter|twice|one|two|three|four|five|six|seven|eight|nine|ten|hundred"
+    r"|divides|divisible|multiple|half|third|quarter|twice|two|three|four|five|six|seven|eight|nine|ten|hundred"
 )
 
 

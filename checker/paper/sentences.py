@@ -14,7 +14,7 @@ from checker.paper.tokens import Stream, Token, written
 # from which the rest of its sentence follows.
 Role = Literal["claim", "reason", "standing", "local"]
 _WORDS: dict[Role, str] = {
-    "standing": "let assume suppose fix choose take set put define consider write",
+    "standing": "let assume suppose fix choose take set put define consider write throughout",
     "local": "for if whenever when where with provided given once",
     "reason": "since because as using",
     "claim": "then have has holds so gives give get obtain yields implies thus hence therefore shows follows prove "
@@ -28,13 +28,14 @@ _SIGNS = ("<", ">", r"\le", r"\ge", r"\in", "=", r"\ne", r"\equiv")
 class Mention:
     formula: Formula
     role: Role
-    is_whole: bool = False  # the word "integer" comes before it
+    is_whole: bool = False  # it is said to be an integer
 
 
 @dataclass
 class Sentence:
     mentions: list[Mention] = field(default_factory=list)
     is_for_large: bool = False
+    holds_throughout: bool = False
     large: Formula | None = None  # the n of "for large n"
 
 
@@ -78,7 +79,7 @@ def _split(piece: Piece) -> Iterator[Piece]:
 
 
 def _sentence(run: list[Piece]) -> Sentence:
-    sentence = Sentence()
+    sentence = Sentence(holds_throughout="throughout" in run)
     role: Role = "claim"
     opening: Role | None = None  # the role of a clause that starts the sentence, while that clause lasts
     is_whole = False
@@ -88,7 +89,7 @@ def _sentence(run: list[Piece]) -> Sentence:
             if before == "large":
                 sentence.large = piece
             is_last = not any(isinstance(later, Formula) for later in run[position + 1 : position + 4])
-            if opening in ("local", "reason") and sentence.mentions and before != "and":
+            if opening in ("local", "reason") and sentence.mentions and before != "and" and before not in _LEADS:
                 ends_clause = before in (",", ":") and (is_last or not _is_range(piece))
                 if ends_clause or (piece.is_display and not _is_range(piece)):
                     role, opening = "claim", None
@@ -101,17 +102,25 @@ def _sentence(run: list[Piece]) -> Sentence:
                 opening = None if role == "claim" else role
         elif piece in ("integer", "integers", "real", "reals", "natural"):
             is_whole = not piece.startswith("real")
+            if sentence.mentions and _follows_a_subject(run[max(position - 5, 0) : position]):
+                sentence.mentions[-1].is_whole, is_whole = is_whole, False
         elif piece == "large":
             sentence.is_for_large = True
     return sentence
 
 
+def _follows_a_subject(before: list[Piece]) -> bool:
+    """`$n$ be a positive` comes before the word "integer"."""
+    shape = " ".join(piece if isinstance(piece, str) else "$" for piece in before)
+    return re.search(r"\$ (?:be|is|are)(?: \w+){0,3}$", shape) is not None
+
+
 def has_relation(formula: Formula) -> bool:
-    """Outside all braces, so not the `k = 1` under a sum."""
-    depth = 0
-    for token in bare(formula.tokens):
+    """Outside all braces, so not the `k = 1` under a sum. Membership of a named set says nothing about numbers."""
+    depth, tokens = 0, bare(formula.tokens)
+    for token, after in zip(tokens, tokens[1:], strict=False):
         depth += (token.text == "{") - (token.text == "}")
-        if depth == 0 and token.text in _SIGNS:
+        if depth == 0 and token.text in _SIGNS and not (token.text == r"\in" and after.text.isalpha()):
             return True
     return False
 

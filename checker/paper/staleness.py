@@ -17,7 +17,8 @@ from checker.paper.outline import STATEMENT, Paper, Part, Unit
 from checker.paper.passages import Formula, cited, formulas, mathematics, pieces, spelling
 from checker.paper.tokens import PARAGRAPH, Token, tokenize, written
 
-_DEFINING = frozenset({"let", "set", "put", "define", "take", "choose", "write", "fix", "where", "throughout"})
+_SETTING = re.compile("let|set|put|define|take|choose|write|fix|where|assume|suppose|throughout")
+_SIGN = re.compile(r" (?::|=|<|>|,|\\le|\\ge|\\in|\\ne|\\coloneqq)(?= )")
 
 
 class Change(NamedTuple):
@@ -37,10 +38,11 @@ def passages(paper: Paper, links: Iterable[Link]) -> dict[str, str]:
     found = {name: tokens for link in links for name, tokens in _watched(paper, link)}
     texts = {name: written(tokens).removesuffix(PARAGRAPH).strip() for name, tokens in found.items()}
     used = [token.text for tokens in found.values() for token in tokens]
-    # A macro that is a program stays unexpanded, so its definition is watched instead.
+    # A macro that is a program stays unexpanded, so its definition is watched, with those of the macros in it.
     for name in used:
-        if name in paper.macros.programs and name not in texts:
-            texts[name] = written(body := paper.macros.programs[name])
+        body = paper.macros[name].body if name in paper.macros else paper.macros.programs.get(name)
+        if body and name not in texts:
+            texts[name] = written(body)
             used += [token.text for token in body]
     return {name: text for name, text in texts.items() if text}
 
@@ -59,12 +61,13 @@ def _watched(paper: Paper, link: Link) -> Iterator[tuple[str, list[Token]]]:
             if equation and equation.is_equation:
                 yield label, _joined(formula for formula in formulas(equation.tokens) if label in formula.labels)
     needed = " ".join(f" {spelling(formula)} " for formula in formulas(read))
-    used: dict[str, Formula] = {}
+    used: list[Formula] = []
     for part in _before(paper, unit, own):
-        for name, formula in reversed(_definitions(part)):
-            if name not in used and re.search(rf"(?<!\S){re.escape(name)} (?![_'])", needed):
-                used[name], needed = formula, f"{needed} {spelling(formula)} "
-    yield f"{unit.label} {own.name + ' ' if own else ''}definitions", _joined(reversed(used.values()))
+        for names, formula in reversed(_settings(part)):
+            if any(re.search(rf"(?<!\S){re.escape(name)} (?![_'])", needed) for name in names):
+                used.append(formula)
+                needed += f" {spelling(formula)} "
+    yield f"{unit.label} {own.name + ' ' if own else ''}notation", _joined(reversed(used))
 
 
 def _before(paper: Paper, unit: Unit, own: Part | None) -> list[Part]:
@@ -72,19 +75,21 @@ def _before(paper: Paper, unit: Unit, own: Part | None) -> list[Part]:
     above = [other for other in paper.units[: paper.units.index(unit)] if other.sets_notation]
     parts = [part for other in above for part in other.parts.values()]
     steps = list(unit.parts.values())
-    parts += steps[: steps.index(own)] if own else []
+    parts += [step for step in steps[: steps.index(own)] if step.name != STATEMENT] if own else []
     return [part for part in reversed(parts) if not part.is_equation]
 
 
 @lru_cache(maxsize=4096)
-def _definitions(part: Part) -> list[tuple[str, Formula]]:
-    """The equations in sentences that say `let` or the like, and those with `:=`, each with its left side."""
-    found, is_defining = [], False
+def _settings(part: Part) -> list[tuple[list[str], Formula]]:
+    """The relations in sentences that say `let` or the like, and those with `:=`, each with what it is about."""
+    found, is_setting = [], False
     for piece in pieces(part.tokens):
         if not isinstance(piece, Formula):
-            is_defining = piece != "." and (is_defining or piece in _DEFINING)
-        elif equation := re.match(r"(.+?)(?: \( .*? \))? (: =|\\coloneqq|=) ", spelling(piece)):
-            found += [(equation[1], piece)] * (is_defining or equation[2] != "=")
+            is_setting = piece != "." and (is_setting or bool(_SETTING.fullmatch(piece)))
+        elif _SIGN.search(text := spelling(piece)) and (is_setting or " : = " in text or r"\coloneqq" in text):
+            sides = _SIGN.split(text.partition(" = ")[0])
+            names = [re.sub(r" \( .*", "", side.strip()) for side in sides]  # a function goes by its name
+            found.append(([name for name in names if re.search(r"[^\W\d]", name)], piece))
     return found
 
 
@@ -99,11 +104,14 @@ def _joined(some: Iterable[Formula]) -> list[Token]:
 def compare(old: Record | None, new: Record) -> Staleness | None:
     if old is None:
         return Staleness(True, [Change(name, [], [text], []) for name, text in new.paper.items()])
-    changes = [Change("", [old.claim], [new.claim], [])] if old.meaning != new.meaning else []
+    changes = []
+    if old.meaning != new.meaning:
+        changes.append(Change("", *_differing(old.claim.split("; "), new.claim.split("; ")), []))
     for name in dict.fromkeys([*new.paper, *old.paper]):
         before, now = old.paper.get(name, ""), new.paper.get(name, "")
         if before != now and (name.startswith("\\") or _mathematics(before) != _mathematics(now)):
-            changes.append(Change(name, *_differing(before, now), _readings(before, now)))
+            change = Change(name, *_differing(_sentences(before), _sentences(now)), _readings(before, now))
+            changes += [change] * all(change[1:] != other[1:] for other in changes)  # passages may overlap
     return Staleness(False, changes) if changes else None
 
 
@@ -115,14 +123,17 @@ def _mathematics(text: str) -> list[str]:
         return [text]
 
 
-def _differing(before: str, now: str) -> tuple[list[str], list[str]]:
-    """The sentences that only one of the two has."""
-    old, new = [re.split(r"(?<=\.) (?![^A-Z]{0,3}\\(?:\]|end))|\s*\\par\b\s*", text) for text in (before, now)]
-    squeezed = [["".join(sentence.split()) for sentence in some] for some in (old, new)]
+def _sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?!\\(?:\]|\)|end|qedhere|label))|\s*\\par\b\s*", text)
+
+
+def _differing(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    """The pieces that only one of the two has."""
+    squeezed = [["".join(piece.split()) for piece in some] for some in (old, new)]
     matcher = SequenceMatcher(None, squeezed[0], squeezed[1], autojunk=False)
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
     if not edits:
-        return [before], [now]
+        return old, new
     return [s for _, a, b, _, _ in edits for s in old[a:b] if s], [s for _, _, _, a, b in edits for s in new[a:b] if s]
 
 

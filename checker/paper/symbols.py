@@ -38,15 +38,17 @@ def is_letter(text: str) -> bool:
 
 def subscript(tokens: list[Token]) -> str | None:
     """As part of a name, unless it is a term."""
-    word = ""
-    for token in tokens:
+    word, texts = "", ["", *[token.text for token in tokens], ""]
+    for before, token, after in zip(texts, tokens, texts[2:], strict=False):
         if is_letter(token.text) or (token.text.isascii() and token.text.isdigit()):
             word += LETTERS.get(token.text, token.text)
         elif token.text in (r"\max", r"\min"):
             word += token.text[1:]
         elif token.text in (",", "_", "'"):
             word += "p" if token.text == "'" else "_"
-        elif token.text not in WORDS and token.text not in "{}":
+        elif token.text in _MARKS and before == "^":
+            word += _MARKS[token.text]
+        elif token.text not in WORDS and token.text not in "{}" and not (token.text == "^" and after in _MARKS):
             return None
     return word or None
 

@@ -54,7 +54,7 @@ def _cells(result: Result) -> dict[str, str]:
         "verdict": words.badge(result) + " !" * (result.status is not Status.PASSED),
         "claim": result.claim.id,
         "source": visible(words.origin(result.claim)),
-        "points": f"{grid.points:,}" if grid else "",
+        "points": f"{grid.points:,}" if grid else f"{result.trial.instances:,}" if result.trial else "",
         "margin": _margin(result),
         "time": "" if result.claim.draft else words.duration(result.seconds),
     }
@@ -96,8 +96,10 @@ def heading(result: Result) -> str:
 def overview(run: Run, width: int | None) -> Iterator[str]:
     """The table, then each failure in full, then the counts."""
     yield from table(run.results, width)
+    waiting: set[str] = set()  # there may be hundreds of these, and one of each kind says what to do
     for result in run.results:
-        if result.status is not Status.PASSED:
+        if result.status is not Status.PASSED and (badge := words.badge(result)) not in waiting:
+            waiting |= {badge} & {"draft", "unconfirmed"}
             yield from ("", heading(result))
             where = Detail("file", [visible(words.place(result.claim))])
             yield from details([where, *words.statement(result.claim), *words.findings(result)], width)
@@ -167,6 +169,8 @@ def listing(lemmas: Sequence[Lemma], claims: Sequence[Claim], width: int | None)
                 marks = [
                     words.limit(claim),
                     "fact" * claim.is_fact,
+                    "Python" * bool(claim.construction),
+                    claim.finding.kind if claim.finding else "",
                     f"expect {claim.expect}" * (claim.expect != "proved"),
                 ]
                 line = visible("  ".join([claim.text, *[f"[{mark}]" for mark in marks if mark]]))

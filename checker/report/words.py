@@ -4,12 +4,12 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from checker.grid import Failure, Link, format_value
 from checker.kernel.interval import Value, rounding
 from checker.kernel.terms import Term
-from checker.language.claims import Claim
+from checker.language.claims import Claim, FindingKind
 from checker.language.printing import text
 from checker.language.wording import hypotheses as hypotheses
 from checker.language.wording import limit as limit
@@ -79,12 +79,16 @@ def headline(result: Result) -> str:
         return f"{result.verdict}, because of a bug in the checker"
     if result.claim.draft:
         return "a draft, which is not decided"
+    if result.verdict_status is Status.BAD_INPUT:
+        return f"{result.verdict}, because its Python failed"
     if result.stale and result.verdict_status is Status.PASSED:
         return f"{verdict(result)}, but {'not yet confirmed against the paper' if result.stale.is_new else 'stale'}"
     if result.status is not Status.PASSED:
         return f"{result.verdict}, {'but cited as a fact' if _is_trusted(result) else f'expected {result.expected}'}"
     if result.verdict in NEGATIVE:
-        return f"{result.verdict}, as expected"
+        return f"{result.verdict}, as expected" + (f" of a {it.kind}" if (it := result.claim.finding) else "")
+    if result.trial:
+        return f"{result.verdict}, resting on its own Python"
     return verdict(result) + (f", resting on {count(len(result.rests_on), 'cited fact')}" if result.rests_on else "")
 
 
@@ -123,6 +127,8 @@ def sides(link: Link | Failure) -> list[str]:
 
 def refutation(result: Result) -> str:
     """`at x = 1/2`"""
+    if result.trial and (found := result.trial.counterexample):
+        return "at " + ", ".join(f"{name} = {part}" for name, part in found.instance.items())
     values, it = point(result.counterexample or {}), result.claim.statement.limit
     if it is None:
         return f"at {values}" if values else ""
@@ -137,15 +143,19 @@ def statement(claim: Claim) -> list[Detail]:
             Detail("fact" if claim.is_fact else "claim", [claim.text, limit(claim)]),
             Detail("given", hypotheses(claim)),
             Detail("variables", [variables(claim)]),
+            Detail("family", list(claim.construction.families or ()) if claim.construction else []),
         ]
     )
+
+
+COUNTEREXAMPLE = ("fails", "undefined", "false link", "with")  # the labels of the details that show one
 
 
 def findings(result: Result) -> list[Detail]:
     """What a reader needs to see why the verdict is what it is."""
     claim, failure, certificate = result.claim, result.failure, result.certificate
     if claim.draft:
-        return _present([Detail("to do", [*claim.draft])])
+        return _present([Detail("to do", [*claim.draft, "once it says what the paper says, delete its `draft` lines"])])
     details = []
     if result.verdict == "refuted":
         details.append(Detail("fails", [refutation(result)]))
@@ -153,6 +163,12 @@ def findings(result: Result) -> list[Detail]:
         details.append(Detail("undefined", [text(failure.undefined, claim.lets)]))
     elif failure:
         details.append(Detail("false link", [text(failure.link, claim.lets), *sides(failure)]))
+    if result.trial and (found := result.trial.counterexample):
+        details.append(Detail("false link", [found.requirement, f"left   {found.left}", f"right  {found.right}"]))
+        details.append(Detail("with", [f"{name} = {value}" for name, value in found.shown.items()]))
+    if claim.finding and result.verdict == "refuted":
+        repair = claim.finding.repair and f"{claim.finding.repair} is to hold instead."
+        details.append(Detail(claim.finding.kind, [claim.finding.text, repair]))
     if result.verdict == "vacuous" and certificate:
         clashing = _split(claim, certificate.hypotheses)[0]
         details.append(Detail("clash", [*clashing, limit(claim)]))
@@ -164,6 +180,7 @@ def findings(result: Result) -> list[Detail]:
             Detail("stuck at", [] if result.stuck is None else [text(result.stuck, claim.lets)]),
             Detail("advice", [result.advice]),
             Detail("rests on", [f"the cited fact {name}" for name in result.rests_on]),
+            Detail("rests on", [_own_python(result)]),
             Detail("cut off", [f"{stage} ran out of time" for stage in result.cut_off] if certificate else []),
             Detail("traceback", result.bug.splitlines() if "\n" in result.bug else []),
             *_staleness(result),
@@ -171,11 +188,17 @@ def findings(result: Result) -> list[Detail]:
     )
 
 
+def _own_python(result: Result) -> str:
+    if result.trial is None or result.verdict == "unknown":
+        return ""
+    return f"its own Python, run on {count(result.trial.instances, 'instance')}"
+
+
 def _staleness(result: Result) -> list[Detail]:
     if result.stale is None:
         return []
     command = shlex.join(["checker", "confirm", *[result.claim.id] * (not result.stale.is_new)])
-    return [*changes(result.stale), Detail("to do", [f"once the claim says what the paper says, run: {command}"])]
+    return [*changes(result.stale), Detail("to do", [f"once it says what the paper says, run: {command}"])]
 
 
 def changes(stale: Staleness) -> list[Detail]:
@@ -226,9 +249,13 @@ def explanation(result: Result) -> str:
 
 def note(result: Result) -> str:
     """The one line that a table has room for."""
+    claim = result.claim
     notes = [
         "stale" if result.stale and not result.stale.is_new and badge(result) != "stale" else "",
         f"fails {refutation(result)}".strip() if result.verdict == "refuted" else "",
+        f"a {it.kind}: {it.text.removesuffix('.')}" if result.verdict == "refuted" and (it := claim.finding) else "",
+        "; ".join(claim.construction.families or ()) if claim.construction and result.verdict == "checked" else "",
+        f"rests on {_own_python(result)}" if _own_python(result) else "",
         f"holds for {threshold(result)}" if threshold(result) else "",
         f"rests on the cited {'facts' if result.rests_on[1:] else 'fact'} {', '.join(result.rests_on)}"
         if result.rests_on
@@ -243,6 +270,7 @@ _KINDS = (
     "proved",
     "proved from cited facts",
     "checked",
+    "checked in Python",
     "unknown",
     "refuted",
     "vacuous",
@@ -257,6 +285,8 @@ _KINDS = (
 def _kind(result: Result) -> str:
     if result.verdict in NEGATIVE and result.verdict_status is Status.PASSED:
         return f"{result.verdict} as expected"
+    if result.trial and result.verdict == "checked":
+        return "checked in Python"
     return "proved from cited facts" if result.verdict == "proved" and result.rests_on else verdict(result)
 
 
@@ -271,6 +301,12 @@ def summary(run: Run) -> str:
     return count(len(run.results), "claim") + (f": {counts}" if counts else "")
 
 
+def kinds(results: Iterable[Result]) -> str:
+    """`1 fault, 2 conditions`: the findings that were reproduced."""
+    found = Counter(r.claim.finding.kind for r in results if r.claim.finding and r.verdict == "refuted")
+    return ", ".join(count(found[kind], kind) for kind in get_args(FindingKind) if found[kind])
+
+
 def outcome(run: Run) -> str:
     if run.unfinished:
         return f"Interrupted: {count(run.unfinished, 'claim')} not finished."
@@ -278,6 +314,7 @@ def outcome(run: Run) -> str:
     parts = [
         f"{count(failed[status], 'claim')} {what}"
         for status, what in [
+            (Status.BAD_INPUT, "hit an error in a check's Python"),
             (Status.BUG, "hit a bug in the checker"),
             (Status.CONTRARY, "went against what was expected"),
             (Status.SHORT, "fell short of what was expected"),
@@ -291,4 +328,5 @@ def outcome(run: Run) -> str:
         "draft": sum(bool(result.claim.draft) for result in run.results),
     }
     parts += [count(number, noun) for noun, number in waiting.items() if number]
-    return f"Failed: {', '.join(parts)}." if parts else "Passed: every verdict is as expected."
+    gate = f"Failed: {', '.join(parts)}." if parts else "Passed: every verdict is as expected."
+    return f"{gate} Findings in the source: {found}." if (found := kinds(run.results)) else gate

@@ -77,7 +77,11 @@ def render_run(run: Run, papers: Papers) -> str:
 
 def _card(result: Result, anchors: dict[Place, str]) -> dict[str, Any]:
     claim, is_passed = result.claim, result.status is Status.PASSED
-    details = [*words.findings(result), *words.evidence(result)]
+    details = [
+        *[d for d in words.statement(claim) if d.label == "family"],
+        *words.findings(result),
+        *words.evidence(result),
+    ]
     facts = {fact.id: fact for fact in cited(claim)}
     theorems = result.judgement.theorems if result.judgement else ()
     searched = [claim.id, claim.text, words.origin(claim), words.headline(result), *wording.hypotheses(claim)]
@@ -92,7 +96,7 @@ def _card(result: Result, anchors: dict[Place, str]) -> dict[str, Any]:
         "origin": words.origin(claim),
         "place": words.place(claim),
         "searched": " ".join([*searched, *result.rests_on]),
-        "formula": _formula(claim.statement.conclusion, claim),
+        "formula": [claim.text] if claim.construction else _formula(claim.statement.conclusion, claim),
         "limit": _limit(claim),
         "given": [_formula(hypothesis, claim) for hypothesis in claim.statement.hypotheses],
         "lets": [_math(source) or line for source, line in zip(typeset.lets(claim), wording.lets(claim), strict=True)],
