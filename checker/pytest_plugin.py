@@ -1,4 +1,4 @@
-"""Collects `.claims` files. Every pytest run loads this module, so it imports nothing until it meets one."""
+"""Collects `.claims` and `.checks.py` files. Every pytest run loads this, so it imports nothing until it meets one."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() != ".claims" or file_path.name.startswith("."):
+    if not file_path.name.lower().endswith((".claims", ".checks.py")) or file_path.name.startswith("."):
         return None
     from checker.python.pytest_items import ClaimsFile
 

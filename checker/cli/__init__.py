@@ -15,6 +15,7 @@ COMMANDS = {
     "prove": ("prove", "Decide one formula."),
     "show": ("show", "Show a lemma or a claim in full, or at one point."),
     "list": ("show", "List claims without checking them."),
+    "findings": ("show", "Print what is wrong or unsaid in a text, with counterexamples."),
     "replay": ("check", "Check stored proofs with the kernel alone."),
     "init": ("paper", "Draft claims from a LaTeX paper."),
     "confirm": ("paper", "Record that claims say what the paper now says."),

@@ -45,7 +45,7 @@ def all_command(request: Request, patterns: tuple[str, ...], watch: bool) -> Sta
 @click.command("replay")
 @paths_argument
 @click.option("--library", "packaged", is_flag=True, help="Replay what `checker all` has stored.")
-@takes("only", "timeout", "jobs", "proofs", "format", "junit", "markdown", "html")
+@takes("only", "timeout", "jobs", "proofs", "run_python", "format", "junit", "markdown", "html")
 def replay_command(request: Request, paths: tuple[Path, ...], packaged: bool) -> Status:
     """Check stored proofs with the kernel alone: nothing is searched for, and nothing is stored.
 
@@ -62,7 +62,7 @@ def or_default(paths: Sequence[Path], request: Request) -> list[Path]:
 def _check(
     request: Request, paths: list[Path], patterns: Sequence[str], options: Options, memory: Memory | None = None
 ) -> Status:
-    lemmas = sources.read(paths)
+    lemmas = sources.read(paths, request.run_python)
     claims, papers = sources.select(lemmas, patterns), Papers(lemmas)
     run = request.run(claims, options, papers, memory)
     request.write_page(run, papers)

@@ -65,10 +65,10 @@ def _link(files: Sequence[Path], settings: Settings) -> list[str]:
 @click.command("coverage")
 @paths_argument
 @click.option("--paper", multiple=True, type=_FILE, metavar="FILE", help="In place of the linked paper, with no lock.")
-@takes("timeout", "jobs", "no_cache", "proofs", "grid_only", "format", "html")
+@takes("timeout", "jobs", "no_cache", "proofs", "grid_only", "run_python", "format", "html")
 def coverage_command(request: Request, paths: tuple[Path, ...], paper: tuple[Path, ...]) -> Status:
     """Show, for each theorem and step of the paper, what is proved, checked, cited, prose or untouched."""
-    lemmas = sources.read(or_default(paths, request))
+    lemmas = sources.read(or_default(paths, request), request.run_python)
     papers = Papers(lemmas, paper, request.settings)
     if not papers.projects:
         raise BadInput(f"{_NO_PAPER}, or give --paper.")
@@ -84,14 +84,14 @@ def coverage_command(request: Request, paths: tuple[Path, ...], paper: tuple[Pat
 
 @click.command("confirm")
 @click.argument("names", nargs=-1, metavar="[PATTERN]... [PATH]...")
-@takes("only")
+@takes("only", "run_python")
 def confirm_command(request: Request, names: tuple[str, ...]) -> Status:
     """Record in checker.lock that claims say what the paper now says.
 
     Without a PATTERN, only the claims that were never confirmed. One that has gone stale must be named; '*' names all.
     """
     patterns = [name for name in names if not is_path(name)] + list(request.only)
-    lemmas = sources.read(or_default([Path(name) for name in names if is_path(name)], request))
+    lemmas = sources.read(or_default([Path(name) for name in names if is_path(name)], request), request.run_python)
     papers, claims = Papers(lemmas), sources.select(lemmas, patterns)
     if not papers.projects:
         raise BadInput(f"{_NO_PAPER}.")

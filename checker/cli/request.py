@@ -39,6 +39,7 @@ def _report_file(_: click.Context, __: click.Parameter, path: Path | None) -> Pa
         ".claims",
         ".tex",
         ".sty",
+        ".py",
         ".lock",
         ".toml",
     ):
@@ -69,6 +70,7 @@ _OPTIONS = {
         help="Where proofs are stored.  [default: .proofs beside each file]",
     ),
     "grid_only": click.option("--grid-only", is_flag=True, help="Search for no proofs, and expect `checked` instead."),
+    "run_python": click.option("--run-python", is_flag=True, help="Run the Python in your .checks.py files."),
     "grid": click.option("--grid", multiple=True, metavar="'n in 2..100'", help="Replace a variable's grid."),
     "points": _file_option("--points", "Write every grid point, with its sides and margin, as CSV."),
     "format": click.option("--format", type=click.Choice(["text", "json"]), default="text", help="What to print."),
@@ -88,6 +90,7 @@ class Request:
     no_cache: bool = False
     proofs: Path | None = None
     grid_only: bool = False
+    run_python: bool = False
     grid: tuple[str, ...] = ()
     points: Path | None = None
     format: str = "text"

@@ -13,6 +13,8 @@ from checker.kernel.terms import Term
 Verdict = Literal["proved", "refuted", "vacuous", "checked", "unknown"]
 FindingKind = Literal["fault", "gap", "condition", "reading"]
 
+CHECKS_SUFFIX = ".checks.py"
+
 
 @dataclass(frozen=True)
 class Place:
@@ -56,6 +58,13 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Construction:
+    """Marks a claim that is a check in Python. Its statement says nothing, and its text says what is checked."""
+
+    families: tuple[str, ...] | None  # in words. None: the file was found, and nobody asked to run it
+
+
+@dataclass(frozen=True)
 class Claim:
     lemma: str
     name: str
@@ -76,6 +85,7 @@ class Claim:
     after: tuple[str, ...] = ()  # ids of the `choose` claims whose conditions are among the hypotheses
     draft: tuple[str, ...] = ()  # what the author has yet to look at; until then the claim is not decided
     finding: Finding | None = None
+    construction: Construction | None = None
 
     @property
     def id(self) -> str:

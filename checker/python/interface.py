@@ -155,6 +155,7 @@ def check(
     jobs: int = 0,
     cache: bool | None = None,
     grid_only: bool = False,
+    run_python: bool = False,
 ) -> Report:
     """Checks files and folders as `checker check` does: in this process, or with `jobs`, in that many workers."""
     settings = find_settings(Path())
@@ -162,7 +163,7 @@ def check(
         raise BadInput(f"jobs must be a whole number from 0 to {MAX_JOBS}.")
     store = Store(settings.proofs) if (settings.cache if cache is None else cache) else None
     options = Options(_seconds(settings.timeout if timeout is None else timeout), store, grid_only, explain=True)
-    lemmas = sources.read(map(Path, paths or settings.paths or ["."]))
+    lemmas = sources.read(map(Path, paths or settings.paths or ["."]), run_python)
     claims = sources.select(lemmas, [only] if isinstance(only, str) else list(only))
     run = _run(claims, Papers(lemmas), options, jobs)
     report = Report(map(Result, run.results))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from checker.language import InputError, read_file
+from checker.language import InputError
 from checker.language.claims import Claim
 from checker.report import words
 from checker.run.batch import Batch
@@ -14,7 +14,7 @@ from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import Options, find_settings
 from checker.run.papers import Papers
-from checker.run.sources import claims_of
+from checker.run.sources import claims_of, read
 from checker.run.store import Store
 
 
@@ -23,7 +23,7 @@ class ClaimsFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            settings, papers = find_settings(self.path.parent), Papers(read_file(self.path))
+            settings, papers = find_settings(self.path.parent), Papers(read([self.path], run_python=True))
             claims = claims_of(papers.lemmas)
         except (InputError, BadInput) as error:
             raise self.CollectError(str(error)) from None

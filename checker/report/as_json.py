@@ -15,7 +15,7 @@ from checker.run.result import Result, Run
 def of_run(run: Run) -> dict[str, Any]:
     return {
         "claims": [of_result(result) for result in run.results],
-        "summary": {kind.replace(" ", "_"): number for kind, number in words.tally(run).items()},
+        "summary": {kind.replace(" ", "_").lower(): number for kind, number in words.tally(run).items()},
         "unfinished": run.unfinished,
         "status": int(run.status),
         "seconds": round(run.seconds, 4),
@@ -39,6 +39,8 @@ def of_claim(claim: Claim) -> dict[str, Any]:
         "limit": words.limit(claim) or None,
         "fact": claim.is_fact,
         "draft": list(claim.draft) or None,
+        "finding": claim.finding and vars(claim.finding) | {"repair": claim.finding.repair or None},
+        "python": claim.construction and {"families": claim.construction.families},
     }
 
 
@@ -46,12 +48,13 @@ def of_result(result: Result) -> dict[str, Any]:
     claim, grid, judgement, failure = result.claim, result.grid, result.judgement, result.failure
     limit, margin = claim.statement.limit, grid.margin if grid else None
     threshold = _text(judgement.threshold) if judgement else None
+    found = result.trial.counterexample if result.trial else None
     used = result.certificate.hypotheses if result.certificate else None
     return {
         "id": claim.id,
         "verdict": result.verdict,
         "seconds": round(result.seconds, 4),
-        "counterexample": _point(result.counterexample),
+        "counterexample": found.instance if found else _point(result.counterexample),
         "threshold": threshold if limit and not limit.parameters else None,
         "grid_points": grid.points if grid else 0,
         "rests_on": list(result.rests_on),
@@ -65,6 +68,7 @@ def of_result(result: Result) -> dict[str, Any]:
             "right": None if failure.right is None else format_value(failure.right),
             "undefined": _text(failure.undefined),
         },
+        "trial": result.trial and {"instances": result.trial.instances, "failure": found and vars(found)},
         "margin": margin and {"value": format_value(margin.value), "at": _point(margin.point)},
         "threshold_formula": threshold,
         "constant": _text(judgement.constant) if judgement else None,

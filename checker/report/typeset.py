@@ -52,6 +52,9 @@ def quantifier(claim: Claim) -> str:
 
 def paragraph(claim: Claim) -> Iterator[str]:
     """Lines to paste into a document that loads amsmath."""
+    if claim.construction:
+        yield f"% {visible(claim.id)} is a check in Python, and has no formula."
+        return
     statement = claim.statement
     integers = [latex(x) for x in statement.variables if x.op.startswith("int")]
     yield f"% {visible(claim.id)}"

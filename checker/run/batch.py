@@ -114,7 +114,7 @@ class Batch:
         else:
             result = Result(claim, **answer)
         self._decided[position] = result
-        if self._memory is not None and not result.bug:
+        if self._memory is not None and not (result.bug or claim.construction):  # Python may have changed unseen
             self._memory[_essence(claim)] = result
 
     def _settle(self, claim: Claim) -> Result:

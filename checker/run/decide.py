@@ -9,6 +9,7 @@ from checker.kernel.replay import replay
 from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.run import stages
+from checker.run.constructions import try_out
 from checker.run.deadline import until
 from checker.run.options import Options
 from checker.run.result import Result, cited, expectation
@@ -31,6 +32,9 @@ NARROW = Stage("the search for needless hypotheses", stages.narrowed, 0.8)
 
 def decide(claim: Claim, options: Options) -> Result:
     start, result = time.monotonic(), Result(claim, expectation(claim, options))
+    if claim.construction:
+        try_out(result, start + options.timeout)
+        return result
 
     def run(stage: Stage) -> None:
         found = until(start + stage.share * options.timeout, lambda: [stage.work(result, options)])

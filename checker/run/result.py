@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from checker.grid import Failure, GridReport
 from checker.kernel.certificate import Certificate, Judgement
@@ -12,6 +13,9 @@ from checker.language.claims import Claim, Verdict
 from checker.paper.staleness import Staleness
 from checker.run.gate import Status, judge, worst
 from checker.run.options import Options
+
+if TYPE_CHECKING:
+    from checker.constructions.trials import Trial
 
 
 @dataclass
@@ -38,6 +42,7 @@ class Result:
     skipped: bool = False
     bug: str = ""  # how the checker crashed or contradicted itself
     stale: Staleness | None = None  # the claim is not confirmed against the present text of its paper
+    trial: Trial | None = None  # of a check in Python
 
     @property
     def status(self) -> Status:
@@ -48,6 +53,8 @@ class Result:
     def verdict_status(self) -> Status:
         if self.bug:
             return Status.BUG
+        if self.trial and self.trial.error:
+            return Status.BAD_INPUT
         return Status.PASSED if self.skipped else judge(self.verdict, self.expected)
 
     @property

@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from checker.language import InputError, Problem, read_file
-from checker.language.claims import Claim, Lemma
+from checker.language.claims import CHECKS_SUFFIX, Claim, Lemma
 from checker.language.errors import suggestion
+from checker.run import library
 from checker.run.errors import BadInput
 
 SUFFIX = ".claims"
@@ -16,7 +17,7 @@ SUFFIX = ".claims"
 _NAMES: tuple[Callable[[Claim], tuple[str, ...]], ...] = (
     lambda claim: (claim.id, claim.lemma),
     lambda claim: (claim.name,),
-    lambda claim: (claim.source, Path(claim.place.file).stem),
+    lambda claim: (claim.source, *claim.source.split(", "), Path(claim.place.file).stem.removesuffix(".checks")),
 )
 
 
@@ -27,7 +28,7 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
         if not os.path.exists(path):
             siblings = map(str, path.parent.glob(f"*{SUFFIX}")) if os.path.isdir(path.parent) else ()
             raise BadInput(f"There is no file or folder {path}.{suggestion(str(path), siblings)}")
-        found = list(files_under(path)) if path.is_dir() else [path]
+        found = list(files_under(path, is_source)) if path.is_dir() else [path]
         if not found:
             raise BadInput(f"There is no {SUFFIX} file in {path}.")
         for file in found:
@@ -40,7 +41,15 @@ def is_claims_file(name: str) -> bool:
     return name.lower().endswith(SUFFIX) and not name.startswith(".")
 
 
-def files_under(top: Path, is_wanted: Callable[[str], bool] = is_claims_file) -> Iterator[Path]:
+def is_checks_file(name: str) -> bool:
+    return name.lower().endswith(CHECKS_SUFFIX) and not name.startswith(".")
+
+
+def is_source(name: str) -> bool:
+    return is_claims_file(name) or is_checks_file(name)
+
+
+def files_under(top: Path, is_wanted: Callable[[str], bool]) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise BadInput(f"The folder {error.filename} cannot be read: {error.strerror}.")
 
@@ -55,18 +64,29 @@ def files_under(top: Path, is_wanted: Callable[[str], bool] = is_claims_file) ->
                 inner.append(name)
 
 
-def read(paths: Iterable[Path]) -> list[Lemma]:
-    """The errors of all the files come at once."""
+def read(paths: Iterable[Path], run_python: bool = False) -> list[Lemma]:
+    """The errors of all the files come at once. The package's own checks need no leave to run."""
     lemmas: list[Lemma] = []
     problems: list[Problem] = []
     for file in find_files(paths):
         try:
-            lemmas += read_file(file)
+            lemmas += [_checks(file, run_python)] if is_checks_file(file.name) else read_file(file)
         except InputError as error:
             problems += error.problems
     if problems:
         raise InputError(problems)
     return lemmas
+
+
+def _checks(file: Path, run_python: bool) -> Lemma:
+    from checker.constructions import files
+
+    return files.read(file) if run_python or library.holds(file) else files.unloaded(file)
+
+
+def is_unloaded(claim: Claim) -> bool:
+    """It stands for a file of checks that nobody asked to run."""
+    return claim.construction is not None and claim.construction.families is None
 
 
 def claims_of(lemmas: Iterable[Lemma]) -> list[Claim]:
@@ -85,8 +105,11 @@ def select(lemmas: Sequence[Lemma], patterns: Sequence[str] = ()) -> list[Claim]
     claims, chosen = claims_of(lemmas), set[int]()
     if not claims:
         raise BadInput("No claims found.")
+    unloaded = [claim for claim in claims if is_unloaded(claim)]
+    exact = {name for claim in claims for name in _NAMES[0](claim)}
     for pattern in patterns:
-        found = matching(claims, pattern)
+        # Any pattern but the name of a lemma or a claim may mean checks in a file that was not loaded.
+        found = matching(claims, pattern) + ([] if pattern in exact else unloaded)
         if not found:
             known = {name for claim in claims for names in _NAMES for name in names(claim)}
             raise BadInput(f"No lemma or claim matches {pattern}.{suggestion(pattern, known)}")

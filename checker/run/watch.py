@@ -25,7 +25,7 @@ def snapshot(paths: Iterable[Path]) -> Snapshot:
         with suppress(BadInput):
             files += find_files([path])
     for folder in {file.parent for file in files}:
-        files += [file for file in folder.glob("*") if is_claims_file(file.name)]
+        files += [file for file in folder.glob("*") if is_claims_file(file.name) or file.suffix == ".py"]
         with suppress(BadInput):
             files += _linked(folder)
     states = {}
