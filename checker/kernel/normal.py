@@ -170,6 +170,8 @@ class Algebra(ABC):
         return c, monomial(powers)
 
     def ln(self, term: Term) -> Poly:
+        if term.op == "exp":
+            return self.poly(term.args[0])
         found = self.unsigned(term, ">", "<")
         if found is None or found[0] <= 0:
             return single(apply("ln", as_term(self.poly(term))))

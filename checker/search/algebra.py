@@ -23,6 +23,7 @@ from checker.kernel.poly import (
     raised,
     scaled,
 )
+from checker.kernel.ranges import Range
 from checker.kernel.terms import BINDERS, ONE, VARIABLES, Term, apply, num, subterms
 
 ROUGH = frozenset({"floor", "ceil", "min", "max", "abs", "if", "factorial", "binomial", "mod", "gcd", "at"})
@@ -56,6 +57,10 @@ def outer_subterms(root: Term) -> list[Term]:
 
     visit(root)
     return list(found)
+
+
+def is_bounded(reach: Range) -> bool:
+    return not any(isinstance(end, float) for end, _ in reach)
 
 
 def size(term: Term) -> int:

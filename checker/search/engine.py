@@ -185,7 +185,7 @@ class Engine:
         try:
             attempt.tree = attempt.tree or _expanded(node.goal, attempt.move.plan)
             # The last subgoal is as a rule what is left of the goal, and the likeliest to fail.
-            holes = sorted(_holes(attempt.tree)[::-1], key=lambda hole: hole.goal.assumption is not TRUE)
+            holes = sorted(_holes(attempt.tree), key=lambda hole: hole.goal.assumption is TRUE)[::-1]
             for hole in holes:
                 if hole.goal.formula is TRUE:
                     continue

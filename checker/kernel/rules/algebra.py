@@ -47,10 +47,9 @@ def term_range(context: Context, root: Term, given: dict[Term, Range]) -> Range:
 
     def visit(term: Term) -> Range:
         if term not in found:
-            reach = given.get(term, REALS).meet(context.range(context.poly(term)))
-            if term.args and term not in given:
-                reach = reach.meet(context.structural_range(term, visit))
-            found[term] = reach if reach.lo <= reach.hi else given.get(term, REALS)
+            shape = given.get(term) or (context.structural_range(term, visit) if term.args else REALS)
+            reach = shape.meet(context.range(context.poly(term)))
+            found[term] = reach if reach.lo <= reach.hi else shape  # they part only if the assumptions clash
         return found[term]
 
     return visit(root)

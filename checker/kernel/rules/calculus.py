@@ -1,4 +1,4 @@
-"""The mean value theorem: once, twice, and as Taylor's theorem. Each follows a function of a new variable z along a segment."""
+"""The mean value theorem, once and twice, and Taylor's. Each follows a function of a new variable z along a segment."""
 
 from __future__ import annotations
 

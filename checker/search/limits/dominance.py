@@ -45,9 +45,11 @@ class Dominance:
         self.raise_levels(script, [atom for order in groups for atom, _ in order])
         harmless = {order for order, c in groups.items() if context.knows(c, ">=")}
         strict = script.goal.formula.op == ">"
+        if len(harmless) == len(groups) and (not strict or any(context.knows(c, ">") for c in groups.values())):
+            return script.ending(combine(self.total(groups)))
+        with suppress(Unclear):  # the greatest order is the best bet
+            groups = dict([scale.lead(context, context.poly(term))]) | groups
         for order, c in groups.items():
-            if len(harmless) == len(groups) and (not strict or context.knows(c, ">")):
-                return script.ending(combine(self.total(groups)))
             with suppress(Unclear):
                 rivals = [other for other in groups if other != order and other not in harmless]
                 if scale.sign(context, c) > 0 and all(scale.outgrows(context, order, other) for other in rivals):
@@ -155,4 +157,5 @@ class Dominance:
 def _by_increase(function: str, small: Term, big: Term) -> Plan:
     """The goal is `function(big) - function(small) >= 0` in other words, and `small <= big` is assumed."""
     rise = apply(function, big) - apply(function, small)
-    return theorem(f"{function}_monotone", small, big, conditions=BOUNDS, then=combine(rise, (rise >= 0, BOUNDS)))
+    conditions = Plan("each", (), (BOUNDS,) * 3) if function == "ln" else BOUNDS
+    return theorem(f"{function}_monotone", small, big, conditions=conditions, then=combine(rise, (rise >= 0, BOUNDS)))

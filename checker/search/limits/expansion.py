@@ -6,12 +6,13 @@ from collections.abc import Callable
 
 from gmpy2 import mpq
 
-from checker.kernel.domain import regular
+from checker.kernel.domain import derivative, regular
 from checker.kernel.poly import as_term, monomial_term, plus
 from checker.kernel.rules import RULES
+from checker.kernel.rules.algebra import term_range
 from checker.kernel.rules.goal import Goal
 from checker.kernel.terms import ONE, PI, ZERO, E, Term, all_of, apply, negation, num, substitute
-from checker.search.algebra import by_power, outer_subterms
+from checker.search.algebra import by_power, is_bounded, operations, outer_subterms
 from checker.search.limits.dominance import Dominance, Fails
 from checker.search.limits.scale import Scale, Unclear
 from checker.search.plans import BOUNDS, Node, Plan, Premise, Script, combine, split, theorem
@@ -19,6 +20,12 @@ from checker.search.tactics.anchors import shortened
 
 MOST_STEPS, MOST_TERMS = 60, 300
 RADIUS = num(mpq(1, 2))
+
+
+def _goes_first(part: Term) -> bool:
+    """The argument of a factorial would not stay whole, and waves are parted before any is expanded, to meet."""
+    plain = operations(part) <= {"sin", "cos", "add", "mul", "pow", "exp", "num", "real", "int"}
+    return part.op in ("factorial", "binomial") or (part.op in ("sin", "cos") and part.args[0].op == "add" and plain)
 
 
 class Expansion:
@@ -51,8 +58,7 @@ class Expansion:
             written = len(script.steps)
             varying = [part for part in outer_subterms(term) if self.scale.n in part.free]
             self.dominance.raise_levels(script, varying)
-            # A factorial goes before its argument, which would not stay whole.
-            for part in sorted(varying, key=lambda part: part.op not in ("factorial", "binomial")):
+            for part in sorted(varying, key=lambda part: not _goes_first(part)):
                 if len(script.steps) == written:
                     self.expand(script, part, varying)
             if len(script.steps) == written:
@@ -66,10 +72,10 @@ class Expansion:
             return
         if op == "pow" and args[1].op == "num":
             if args[0].op in ("add", "mul") and not self.learn_sign(script, args[0]):
-                self.about_lead(script, part, lambda lead, z: lead ** args[1] * (1 + z) ** args[1])
+                self.about_lead(script, part, lambda x: x ** args[1], "mul")
         elif op == "ln":
             if not self.learn_sign(script, args[0]):
-                self.about_lead(script, part, lambda lead, z: apply("ln", lead) + apply("ln", 1 + z))
+                self.about_lead(script, part, lambda x: apply("ln", x), "add")
         elif op == "exp":
             if self.trend(script, args[0]) < 0:
                 power = next((other for other in others if other.op == "pow" and other.args[0] is part), part)
@@ -108,8 +114,8 @@ class Expansion:
         if not self.learn_sign(script, condition.args[0] - condition.args[1]):
             raise Unclear
 
-    def about_lead(self, script: Script, old: Term, function: Callable[[Term, Term], Term]) -> None:
-        """The argument is `lead*(1 + z)` for a small z."""
+    def about_lead(self, script: Script, old: Term, function: Callable[[Term], Term], joint: str) -> None:
+        """The argument is `lead*(1 + z)` for a small z, and the function takes that product apart."""
         p = script.context.poly(old.args[0])
         order, c = self.scale.lead(script.context, p)
         sign = self.scale.sign(script.context, c)
@@ -118,7 +124,8 @@ class Expansion:
         small = as_term(script.context.poly(as_term(plus(p, script.context.poly(lead), -1)) / lead))
         if small is ZERO:
             raise Unclear
-        self.taylor(script, old, small, lambda z: function(lead, z))
+        script.then("rewrite", old, apply(joint, function(lead), function(1 + small)), sides=lambda _: combine(ZERO))
+        self.taylor(script, function(1 + small), small, lambda z: function(1 + z))
 
     def taylor(self, script: Script, old: Term, point: Term, function: Callable[[Term], Term]) -> None:
         z, self.is_truncated = script.new_name("xi"), True
@@ -130,6 +137,10 @@ class Expansion:
             return Plan("each", (), (*map(self.side_proof, near), combine(ZERO)))
 
         script.then("taylor", z, function(z), point, RADIUS, self.terms, old, sides=sides)
+        remainder = function(z)
+        for _ in range(self.terms):
+            remainder = derivative(remainder, z)
+        self.bounded(script, remainder)
 
     def wave(self, script: Script, old: Term) -> None:
         """A series in a sum of very unequal orders would never reach the lesser ones, so they are parted first."""
@@ -188,7 +199,7 @@ class Expansion:
         self.replace(script, old, lambda theta: stirling * apply("exp", theta / x), value, (mpq(0), mpq(1, 12)), how)
 
     def bounded(self, script: Script, old: Term) -> None:
-        (low, _), (high, _) = script.context.range(script.context.poly(old))
-        if isinstance(high - low, float):
+        (low, _), (high, _) = reach = term_range(script.context, old, {})
+        if not is_bounded(reach):
             raise Unclear
         self.replace(script, old, lambda theta: theta, old, (shortened(low, 1), shortened(high, -1)), BOUNDS)

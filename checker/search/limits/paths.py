@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import cached_property
+from itertools import islice, pairwise
 from random import Random
 
 from gmpy2 import exp, is_nan, mpfr, mpq, rint_ceil
 
 from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import ONE, PI, SEQUENCES, ZERO, Term, all_of, apply, num, substitute, subterms, variable
-from checker.search.algebra import operations
+from checker.search.algebra import operations, size
 from checker.search.points import Point, exact
 from checker.search.samples import Samples
 from checker.search.sampling import Scene
 
-FAR = (40, 3000, 10**6)  # values of ln N at which a path is looked at
+FAR = (3, 4.5, 12, 30, 3000, 10**6)  # values of ln N at which a path is looked at
 DRAWS = 160
 
 
@@ -28,41 +29,39 @@ class Paths:
         self.n = self.limit.variable
         self.far = Samples(scene.context.meter, len(FAR), {self.n: [rint_ceil(exp(mpfr(x))) + 1 for x in FAR]})
         if self.limit.constant is not None:
-            self.far.columns[self.limit.constant] = [ONE.value * mpfr(1)] * len(FAR)
+            self.far.columns[self.limit.constant] = [mpfr(1)] * len(FAR)
         self.assumed = all_of(*scene.context.assumed)
 
     def meeting(self) -> Iterator[Point]:
         """Those on which the hypotheses seem to hold, the plainest first."""
-        paths = (path for path in self._drawn(plain=True) if self._may_meet(path))
-        return map(self._as_point, islice(paths, 4))
+        return map(self._as_point, islice(filter(self._within, self._drawn(plain=True)), 4))
 
     def failing(self) -> Iterator[tuple[bool, Point]]:
         """Those that may refute the claim, each with whether it is seen to fail at the sizes within reach."""
-        later = []
-        for path in filter(self._may_meet, self._drawn(plain=False)):
-            if self._seems_to_fail(path):
-                yield True, self._as_point(path)
-            else:
-                later.append(path)
-        yield from ((False, self._as_point(path)) for path in later)
+        rated = []
+        for path in self._drawn(plain=False):
+            if places := self._within(path):
+                reach = self._fails_up_to(path, places)
+                rated.append((-min(reach, 3), size(apply("add", *path.values())), len(rated), path))
+        yield from ((evidence < 0, self._as_point(path)) for evidence, *_, path in sorted(rated))
 
-    def _may_meet(self, path: Point) -> bool:
-        known = [truth for truth in self.far.truths(substitute(self.assumed, path)) if truth is not None]
-        return not known or known[-1]
+    def _within(self, path: Point) -> list[int]:
+        """The places at which the hypotheses hold. Far out, rounding may hide that they do."""
+        return [place for place, truth in enumerate(self.far.truths(substitute(self.assumed, path))) if truth]
 
-    def _seems_to_fail(self, path: Point) -> bool:
-        conclusion, constant = substitute(self.conclusion, path), self.limit.constant
-        needs = [part for part in (conclusion.args if conclusion.op == "and" else [conclusion]) if constant in part.free]
-        for part in needs:  # an O fails if the constant that it needs keeps growing
-            margin = part.args[0] - part.args[1] if part.op in ("<=", ">=") and constant is not None else None
-            if margin is not None and constant is not None:
+    def _fails_up_to(self, path: Point, places: list[int]) -> int:
+        """The farthest place at which the conclusion can be judged, if it fails there, and otherwise 0."""
+        conclusion, constant, farthest = substitute(self.conclusion, path), self.limit.constant, 0
+        for part in conclusion.args if conclusion.op == "and" else [conclusion]:
+            truths = self.far.truths(part)
+            if constant in part.free and part.op in ("<=", ">="):  # an O fails if the K that it needs keeps growing
+                margin = part.args[0] - part.args[1]
                 at_zero = substitute(margin, {constant: ZERO})
-                need = [x for x in self.far.of(at_zero / (at_zero - margin)) if not is_nan(x)]
-                if len(need) > 1 and need[-1] > max(need[-2] * 1.1, 0):
-                    return True
-        others = all_of(*[p for p in (conclusion.args if conclusion.op == "and" else [conclusion]) if p not in needs])
-        known = [truth for truth in self.far.truths(others) if truth is not None]
-        return bool(known) and not known[-1]
+                needs = self.far.of(at_zero / (at_zero - margin))
+                truths = [None, *[None if is_nan(a + b) else b <= max(1.1 * a, 0) for a, b in pairwise(needs)]]
+            last = max([place for place in places if truths[place] is not None], default=0)
+            farthest = max(farthest, 0 if truths[last] else last)
+        return farthest
 
     def _drawn(self, plain: bool) -> Iterator[Point]:
         seen = set()
@@ -76,10 +75,11 @@ class Paths:
     def _path(self, random: Random, boldness: float, plain: bool) -> Point | None:
         scene, path = self.scene, dict[Term, Term]()
         for name in [name for name in scene.order if not name.args and name is not self.limit.constant]:
-            options = self._steps() if name is self.n else self._values(name, path, plain)
+            options = self.steps if name is self.n else self._values(name, path, plain)
             if not options:
                 return None
-            path[name] = random.choice(options) if random.random() < boldness else options[0]
+            is_bold = random.random() < (boldness / 2 if name is self.n else boldness)
+            path[name] = self._simplified(random.choice(options) if is_bold else options[0])
         for name, value in reversed(scene.context.solved.items()):
             if not name.args:
                 path[name] = substitute(value, path)
@@ -89,7 +89,8 @@ class Paths:
                 path[name] = apply("lambda", index, random.choice([ONE, ZERO, 1 / (index**2 + 1)]) if boldness else ONE)
         return path
 
-    def _steps(self) -> list[Term]:
+    @cached_property
+    def steps(self) -> list[Term]:
         """The variable itself, and subsequences on which a periodic term stands still."""
         n, kinds = self.n, operations(all_of(self.conclusion, *self.scene.context.assumed))
         whole, steps = n if n.op == "int" else apply("ceil", n), [n]
@@ -128,8 +129,7 @@ class Paths:
                 values += [start + way * step for step in (ONE, *shares, *[1 / share for share in shares])]
         if name.op == "int":
             values = [apply("floor" if high and value is high[0] else "ceil", value) for value in values]
-        values = [self._simplified(value) for value in values]
-        return list(dict.fromkeys(values))
+        return values
 
     def _size(self, term: Term) -> mpfr:
         return next((x for x in reversed(self.far.of(term)) if not is_nan(x)), mpfr(0))

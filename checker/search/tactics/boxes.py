@@ -10,7 +10,7 @@ from checker.kernel.certificate import Rejected
 from checker.kernel.normal import OutOfWork
 from checker.kernel.rules.boxes import Box, Cell
 from checker.kernel.terms import RELATIONS, Term, all_of, num
-from checker.search.algebra import ROUGH, operations
+from checker.search.algebra import ROUGH, is_bounded, operations
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, split
 from checker.search.samples import has_sequence
 
@@ -67,8 +67,7 @@ def _dimension(node: Node) -> int:
 
 
 def _is_bounded(node: Node) -> bool:
-    reaches = [node.context.range(node.context.poly(name)) for name in node.formula.free]
-    return all(reach.lo[0] > -inf and reach.hi[0] < inf for reach in reaches)
+    return all(is_bounded(node.context.range(node.context.poly(name))) for name in node.formula.free)
 
 
 def _is_tight(node: Node) -> bool:

@@ -34,7 +34,7 @@ def small_cases(node: Node) -> Moves:
     """Many steps hold from the second or third value on for one reason, and before that by luck."""
     for target in whole_unknowns(node)[:4]:
         (low, _), (high, _) = node.context.range(node.context.poly(target)).integers()
-        few = not isinstance(high - low, float) and high - low <= 3
+        few = high - low <= 3
         if not isinstance(low, float) and abs(low) < 1000:
             troubled = low <= 0 and not operations(node.term).isdisjoint({"factorial", "pow", "binomial", "sum"})
             yield Move(2 if few or troubled else 6, split(equal(target, num(low))))

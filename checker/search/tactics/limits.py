@@ -6,7 +6,7 @@ from gmpy2 import is_finite, log10
 
 from checker.kernel.poly import as_term
 from checker.kernel.terms import FALSE, Term, equal, negation, num
-from checker.search.algebra import by_dependence
+from checker.search.algebra import by_dependence, is_bounded
 from checker.search.limits.dominance import Fails
 from checker.search.limits.expansion import Expansion
 from checker.search.limits.scale import Unclear
@@ -22,7 +22,7 @@ def _is_ready(node: Node, term: Term) -> bool:
         return False
     inner = term.free - {limit.variable, limit.constant, *limit.parameters}
     reaches = [node.context.range(node.context.poly(name)) for name in inner if name.op in ("real", "int")]
-    return len(reaches) == len(inner) and not any(isinstance(hi - lo, float) for (lo, _), (hi, _) in reaches)
+    return len(reaches) == len(inner) and all(map(is_bounded, reaches))
 
 
 def growth(node: Node) -> Moves:

@@ -33,16 +33,15 @@ def connective(node: Node) -> Moves:
 
 
 def _alternatives(node: Node) -> Moves:
-    options = node.formula.args
+    options = [option for option in node.formula.args if not node.context.shows(negation(option))]
     for option in options:
-        if node.hopeful(option):
-            yield Move(0 if node.samples.affirms(option) else 2, have(option, 0, BOUNDS))
-    # Where the simplest one fails, the others must serve.
-    first = min(options, key=lambda option: (option.op == "and", len(operations(option))))
-    rest = any_of(*[option for option in options if option is not first])
-    yield Move(1, split(first, BOUNDS, have(rest, 0, BOUNDS)))
-    for position in reversed(range(len(options))):
-        yield Move(4, Plan("either", (position,)))
+        if node.hopeful(option) or len(options) == 1 or node.context.limit:
+            yield Move(0 if node.samples.affirms(option) or len(options) == 1 else 2, have(option, 0, BOUNDS))
+    if len(options) > 1:  # where the simplest one fails, the others must serve
+        first = min(options, key=lambda option: (option.op == "and", len(operations(option))))
+        rest = any_of(*[option for option in options if option is not first])
+        yield Move(1, split(first, BOUNDS, have(rest, 0, BOUNDS)))
+        yield from (Move(4, Plan("either", (node.formula.args.index(option),))) for option in reversed(options))
 
 
 def equation(node: Node) -> Moves:
