@@ -86,7 +86,9 @@ def time_loop(claim, library, samples):
 def time_command(path, claim, environment):
     options = ["--only", claim.id, "--grid-only", "--no-cache", "--jobs", "1", "--timeout", "600", "--format", "json"]
     before = os.times()
-    done = subprocess.run([sys.executable, "-m", "checker", "check", path, *options], capture_output=True, env=environment)
+    done = subprocess.run(
+        [sys.executable, "-m", "checker", "check", path, *options], capture_output=True, env=environment
+    )
     after = os.times()
     (result,) = json.loads(done.stdout)["claims"]
     return after.children_user + after.children_system - before.children_user - before.children_system, result

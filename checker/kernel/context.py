@@ -72,7 +72,6 @@ class Context(Rewrites):
         self._nonzero: frozenset[Term] = frozenset()
         self._whole: frozenset[Term] = frozenset()
         self._unsettled: frozenset[Term] = frozenset()  # assumptions whose normal form may improve
-        self._building = False
         self._start_caches()
 
     def _start_caches(self) -> None:
@@ -97,22 +96,35 @@ class Context(Rewrites):
     def inside(self, binder: Term) -> tuple[Context, Term]:
         self._doubts += 1  # the inner context keeps its own count
         index = fresh("j", "int", self.variables | binder.free)
-        return self.ranging(index, binder), index
+        # To learn a fact that holds a sum, even through a solved atom, would lead back here.
+        hiding = self.solved if any(t.op in BINDERS for t in subterms(*self.solved.values())) else {}
+        plain = [f for f in self._general if not any(t.op in BINDERS or t in hiding for t in subterms(*f.args))]
+        return self._ranging(index, binder, plain), index
 
     def ranging(self, index: Term, binder: Term) -> Context:
         """With the index in the binder's range, and every assumed `all` that covers it applied to it."""
+        return self._ranging(index, binder, self._general)
+
+    @property
+    def _general(self) -> list[Term]:
+        return [fact for fact in self.assumed if fact.op in ("all", "onward")]
+
+    def _ranging(self, index: Term, binder: Term, general: list[Term]) -> Context:
         inner = self.assume(in_range(index, binder), revisit=False)
-        general = [f for f in self.assumed if f.op in ("all", "onward") and inner.shows(in_range(index, f))]
-        if self._building:  # learning a sum would lead back here
-            general = [f for f in general if not any(part.op in BINDERS for part in subterms(*f.args))]
-        return inner.assume(all_of(*[instance(fact, index) for fact in general]), revisit=False)
+
+        def covers(fact: Term) -> bool:
+            below = fact.op == "onward" or inner.shows(index <= fact.args[2])
+            below = below or (binder.op not in ("series", "onward") and inner.shows(binder.args[2] <= fact.args[2]))
+            return below and (inner.shows(fact.args[1] <= index) or inner.shows(fact.args[1] <= binder.args[1]))
+
+        return inner.assume(all_of(*[instance(fact, index) for fact in general if covers(fact)]), revisit=False)
 
     # Learning, while a context is built
 
     def _extended(self, new: list[Term], revisit: bool) -> Context:
         self.meter.spend(20 + len(self._bounds))
         child = Context.__new__(Context)
-        child.__dict__.update(self.__dict__, parent=self, _bounds=dict(self._bounds), _building=True)
+        child.__dict__.update(self.__dict__, parent=self, _bounds=dict(self._bounds))
         child._start_caches()
         child.assumed = self.assumed | dict.fromkeys(new)
         child.variables = self.variables.union(*[literal.free for literal in new])
@@ -126,7 +138,6 @@ class Context(Rewrites):
             again = [f for f in self.assumed if f in self._unsettled or (len(f.free) > 1 and narrowed & f.free)] + again
         for literal in again:
             child._learn(literal)
-        child._building = self._building
         return child
 
     def _learn(self, literal: Term) -> None:
@@ -270,6 +281,10 @@ class Context(Rewrites):
             return self.whole(formula.args[0])
         if formula.op in RELATIONS:
             return self.knows(self.difference(formula), formula.op) is not None
+        if formula.op == "converges":  # by the terms of the series, and never by its value
+            known = [self.binder(fact.args[0]) for fact in self.assumed if fact.op == "converges"]
+            if known and self.binder(formula.args[0]) in known:
+                return True
         self._doubts += 1
         return False
 
@@ -365,7 +380,7 @@ class Context(Rewrites):
         if op in ("add", "mul"):
             return reduce(Range.plus if op == "add" else Range.times, operands, exactly(int(op == "mul")))
         if op == "pow":
-            return _power(*operands, self.whole(args[1]))
+            return _power(operands[0], operands[1], self.whole(args[1]))
         if op in ("min", "max"):
             pick = min if op == "min" else max
             return Range(pick(r.lo for r in operands), pick(r.hi for r in operands))

@@ -14,7 +14,6 @@ from checker.kernel.rules.goal import Goal
 from checker.kernel.terms import TRUE, Term
 from checker.search.library import Library
 from checker.search.plans import Move, Moves, Node, Plan, Premise
-from checker.search.samples import has_sequence
 from checker.search.sampling import Scene
 
 ALLOWANCES = (4, 8, 12, 16, 21, 27, 34, 42, 54, 70, 100)
@@ -114,7 +113,7 @@ class Engine:
             raise
         except Rejected:
             try:
-                denied = not has_sequence(node.formula) and node.samples.denies(_as_sampled(node))
+                denied = node.samples.denies(_as_sampled(node))
             except OutOfWork:
                 raise
             except Rejected:
@@ -176,7 +175,7 @@ class Engine:
         except OutOfWork:
             del state.streams[position]  # a later turn starts it again
             raise
-        except Rejected:  # a tactic built something too large for the normal form
+        except (Rejected, RecursionError):  # a tactic built something too large for the normal form
             return
 
     def _follow(self, state: _State, attempt: _Attempt, allowance: float) -> Step | None:

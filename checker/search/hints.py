@@ -6,9 +6,10 @@ from collections.abc import Callable
 
 from checker.kernel.certificate import Step
 from checker.kernel.domain import holds
-from checker.kernel.terms import Term, all_of, apply, substitute
+from checker.kernel.terms import Term, all_of, apply, negation, substitute
 from checker.language.claims import Citation, Claim
 from checker.search.plans import Move, Moves, Node, Plan, Premise, have, split
+from checker.search.samples import Samples
 
 ProofOf = Callable[[Claim], Step | None]
 
@@ -26,22 +27,30 @@ def facts_of(claim: Claim) -> dict[str, Claim]:
 
 
 def hinted(claim: Claim, proof_of: ProofOf, node: Node) -> Moves:
-    rest: Premise = 0
-    for condition in reversed(claim.cases):
-        rest = split(condition, rest, rest)
+    def planned(citations: tuple[Citation, ...], cases: tuple[Term, ...], samples: Samples) -> Premise:
+        if cases:
+            halves = [planned(citations, cases[1:], samples.where(case)) for case in (cases[0], negation(cases[0]))]
+            return split(cases[0], *halves)
+        plan: Premise = 0
+        for citation in reversed(citations):  # each in the cases where its hypotheses hold
+            if not samples.denies(substitute(all_of(*citation.claim.statement.hypotheses), _values(claim, citation))):
+                plan = _using(claim, citation, proof_of, plan)
+        return plan
+
     choices = [claim.citations] + ([(citation,) for citation in claim.citations] if len(claim.citations) > 1 else [])
     for citations in choices:
-        plan = rest
-        for citation in reversed(citations):
-            plan = _using(claim, citation, proof_of, plan)
-        if isinstance(plan, Plan):
-            yield Move(0 if citations is claim.citations else 6, plan)
+        if isinstance(plan := planned(citations, claim.cases, node.samples), Plan):
+            yield Move(0 if citations is claim.citations else 12, plan)
+
+
+def _values(claim: Claim, citation: Citation) -> dict[Term, Term]:
+    own = {name.value: name for name in claim.statement.variables}
+    return {name: own.get(name.value, name) for name in citation.claim.statement.variables} | dict(citation.instance)
 
 
 def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -> Plan:
     cited, statement = citation.claim, citation.claim.statement
-    own = {name.value: name for name in claim.statement.variables}
-    values = {name: own.get(name.value, name) for name in statement.variables} | dict(citation.instance)
+    own, values = {name.value for name in claim.statement.variables}, _values(claim, citation)
     if statement.limit is not None:  # its threshold joins ours, so it is proved in place
         inner: Premise = 0
         for earlier in reversed(cited.citations):

@@ -11,7 +11,12 @@ from checker.language import read_file
 from checker.language.claims import Claim
 from checker.language.files import LIBRARY
 
-SHELVES = ("inequalities", "counting")  # the files that the search draws on, each after those it needs
+SHELVES = (
+    "inequalities",
+    "integers",
+    "sums",
+    "counting",
+)  # the files that the search draws on, each after those it needs
 
 
 @cache
@@ -21,6 +26,12 @@ def _shelf(name: str) -> dict[str, Claim]:
 
 def position(name: str) -> tuple[int, int]:
     return next((i, list(_shelf(s)).index(name)) for i, s in enumerate(SHELVES) if name in _shelf(s))
+
+
+def standing(claim: Claim) -> tuple[int, int]:
+    """The place of a claim in the library. Any other claim stands after them all."""
+    shelved = any(claim.name in _shelf(s) and _shelf(s)[claim.name].statement == claim.statement for s in SHELVES)
+    return position(claim.name) if shelved else (len(SHELVES), 0)
 
 
 class Library:
@@ -40,5 +51,5 @@ class Library:
         statement = claim.statement
         given = {x: apply("add", values[x.value]).args[0] for x in statement.variables}
         hypothesis = all_of(*statement.hypotheses)
-        args = (f"std.{name}", hypothesis, statement.conclusion, *given.values())
+        args: tuple[Term | str, ...] = (f"std.{name}", hypothesis, statement.conclusion, *given.values())
         return substitute(hypothesis, given), substitute(statement.conclusion, given), args, lambda: self.prove(claim)

@@ -11,7 +11,7 @@ from checker.kernel.context import Context
 from checker.kernel.poly import Poly, as_term, atoms
 from checker.kernel.rules import RULES
 from checker.kernel.rules.goal import Goal, gap, positive
-from checker.kernel.terms import Operand, Term, fresh
+from checker.kernel.terms import ZERO, Operand, Term, apply, fresh
 from checker.search.algebra import outer_subterms
 from checker.search.library import Library
 from checker.search.samples import Samples
@@ -71,6 +71,8 @@ class Node:
 
     @cached_property
     def poly(self) -> Poly:
+        if self.formula.op == "whole":
+            return self.context.poly(self.formula.args[0])
         return self.context.poly(gap(self.formula)[0]) if self.is_inequality else self.context.difference(self.formula)
 
     @cached_property
@@ -89,12 +91,28 @@ class Node:
     def written(self) -> list[Term]:
         """The subterms of this goal and of those it came from, before the normal form took them apart."""
         older = self.origin.written if self.origin else []
-        own = [term for term in outer_subterms(self.formula) if term.op in ("ln", "log", "exp", "pow")]
+        own = [term for term in outer_subterms(self.formula) if term.op in ("ln", "log", "exp", "pow", "sum", "series")]
         return list(dict.fromkeys(older + own))[:60]
+
+    def new_name(self, name: str, sort: str = "real") -> Term:
+        return fresh(name, sort, self.scene.variables | self.formula.free)
 
     def like(self, term: Term) -> Term:
         """That the term is positive, as strictly as the goal is."""
         return positive(term, self.strict)
+
+    def rewriting(self, old: Term, new: Term, proof: Premise = 0, then: Premise = 0) -> Plan:
+        """Replace a subterm of the normal form. `proof` is of `old = new`."""
+        plan = Plan("rewrite", (old, new), (proof, then))
+        if self.formula.op == "whole":
+            normal = apply("whole", self.term)
+        else:
+            normal = self.like(self.term) if self.is_inequality else apply(self.formula.op, self.term, 0)
+        if normal is self.formula:
+            return plan
+        if self.formula.op == "whole":
+            return Plan("rewrite", (self.formula.args[0], self.term), (combine(ZERO), plan))
+        return have(normal, plan, BOUNDS) if self.formula.op == "!=" else combine(self.term, (normal, plan))
 
     def hopeful(self, formula: Term) -> bool:
         return not self.samples.denies(formula)

@@ -11,6 +11,7 @@ from checker.grid.numbers import simplest_between, written
 from checker.kernel.evaluate import decide
 from checker.kernel.statement import Statement
 from checker.kernel.terms import SEQUENCES, Term, all_of, apply, substitute, subterms, variable
+from checker.search.samples import WINDOW
 from checker.search.sampling import Scene
 
 Point = dict[Term, Term]
@@ -27,7 +28,7 @@ def exact(value: Any, slack: float) -> Term:
 def point_at(scene: Scene, row: int, slack: float) -> Point:
     """A value that lies on a bound is that bound, as a closed term."""
     samples, point = scene.samples, dict[Term, Term]()
-    for name in scene.order:
+    for name in [name for name in scene.order if name.op not in SEQUENCES]:
         value = samples.of(name)[row]
         bounds = [root.value for root, _ in scene.roots(name) if root.value.free <= set(point)]
         on = [bound for bound in bounds if abs(samples.of(bound)[row] - value) <= abs(value) * mpfr(2) ** -200]
@@ -37,19 +38,34 @@ def point_at(scene: Scene, row: int, slack: float) -> Point:
     return point
 
 
+def _entries(scene: Scene, statement: Statement, row: int, slack: float) -> Point | None:
+    """Each sequence as the list of its entries, if the samples hold them all."""
+    found: Point = {}
+    for term in subterms(statement.conclusion, *statement.hypotheses):
+        if term.op == "at" and term.args[0] not in found:
+            name, table = term.args[0], scene.samples.of(term.args[0])[row]
+            first, last = (scene.samples.of(end)[row] for end in term.args[2:])
+            if not (first >= 0 and last < WINDOW):
+                return None
+            values = [x for place, x in table.items() if first <= place <= last]
+            if not all(map(is_finite, values)):
+                return None
+            found[name] = apply("list", *[exact(x, 0 if name.op == "int[]" else slack) for x in values])
+    return found
+
+
 def candidates(scene: Scene, statement: Statement, failing: bool) -> Iterator[Point]:
     samples = scene.samples
-    if any(name.op in SEQUENCES for name in statement.variables):
-        return
+    numbers = [name for name in scene.order if name.op not in SEQUENCES]
     truths = samples.truths(statement.conclusion)
-    sane = [
-        all(is_finite(x := samples.of(n)[row]) and abs(x) < 1e300 for n in scene.order) for row in range(samples.size)
-    ]
+    sane = [all(is_finite(x := samples.of(n)[row]) and abs(x) < 1e300 for n in numbers) for row in range(samples.size)]
     rows = [row for row in range(samples.size) if sane[row] and (not failing or truths[row] is False)]
     for row in rows[:6]:
         for slack in (1e-2, 1e-12):
-            point = point_at(scene, row, slack)
-            yield {name: point[name] for name in statement.variables}
+            if (entries := _entries(scene, statement, row, slack)) is not None:
+                point = point_at(scene, row, slack) | entries
+                if all(point[name].free.isdisjoint(entries) for name in statement.variables):
+                    yield {name: point[name] for name in statement.variables}
 
 
 def outcome(statement: Statement, point: Point, failing: bool) -> bool | None:

@@ -20,7 +20,7 @@ from checker.search import points
 from checker.search.advice import advice
 from checker.search.engine import ALLOWANCES, Engine, Tactic
 from checker.search.hints import facts_of, hinted
-from checker.search.library import Library, position
+from checker.search.library import Library, position, standing
 from checker.search.limits.paths import Paths
 from checker.search.samples import floating
 from checker.search.sampling import Scene
@@ -95,7 +95,7 @@ def _library_proof(claim: Claim) -> Step | None:
 
 @lru_cache(maxsize=256)
 def _cited_proof(claim: Claim) -> Step | None:
-    return _general_proof(claim, holds(claim.statement.conclusion), Library(_library_proof))
+    return _general_proof(claim, holds(claim.statement.conclusion), Library(_library_proof, standing(claim)))
 
 
 class Search:
@@ -182,6 +182,7 @@ class Search:
                 return Certificate(verdict, tuple(point.items()))
             undecided += [point] if outcome is None and point not in undecided else []
         for point in undecided[:most]:
+            point = point if self.statement.limit else points.for_proof(point, self.statement)
             goal = point_goal(self.statement, point, failing, self.meter, self.facts)
             if proof := Engine(TACTICS, frozenset(), self.engine.library).prove(goal, allowances):
                 return Certificate(verdict, tuple(point.items()), proof)

@@ -18,8 +18,9 @@ NOISE = mpfr(2) ** -190  # a sum this small beside its terms is taken for 0
 ABSORBED = mpfr(2) ** -140  # unless a term this small was lost in it
 NAN, NIL = mpfr("nan"), mpfr(0)
 LONGEST_SUM = 48
+WINDOW = 9  # a sequence has entries at the indices from 0 to below this
 
-Column = list[Any]  # a value for each point; NaN where it is undefined or out of reach
+Column = list[Any]  # a value for each point; NaN where it is undefined or out of reach; a dict for a sequence
 _COMPARE = {
     "<": operator.lt,
     "<=": operator.le,
@@ -52,7 +53,6 @@ class Samples:
     ) -> None:
         self.meter, self.size, self.columns, self.source, self.rows = meter, size, columns, source, rows
         self.own = frozenset(columns)
-        self.opaque: Callable[[Term], Column] | None = None
         # Under a limit, the points lie on paths: for each its path, and how far out on it.
         self.places: list[tuple[int, int]] = [source.places[i] for i in rows] if source and source.places else []
 
@@ -71,7 +71,7 @@ class Samples:
         if column is None:
             if term.op == "num":
                 column = [mpfr(term.value)] * self.size
-            elif self.source and self.own.isdisjoint(term.free) and not has_sequence(term):
+            elif self.source and self.own.isdisjoint(term.free):
                 older = self.source.of(term)
                 column = [older[i] for i in self.rows]
             else:
@@ -82,8 +82,11 @@ class Samples:
 
     def _computed(self, term: Term) -> Column:
         op, args = term.op, term.args
-        if op in ("at", "sum", "prod", "deviation", "series") and (has_sequence(term) or op in ("deviation", "series")):
-            return self._opaque(term)
+        if op == "at":
+            places = zip(self.of(args[0]), self.of(args[1]), strict=True)
+            return [entries.get(index, NAN) if isinstance(entries, dict) else NAN for entries, index in places]
+        if op in ("deviation", "series"):
+            return [NAN] * self.size
         if op in ("sum", "prod"):
             return self._accumulated(term)
         if op == "if":
@@ -101,31 +104,26 @@ class Samples:
             return [x**exponent for x in columns[0]]
         return list(map(_OPERATIONS[op], *columns))
 
-    def _opaque(self, term: Term) -> Column:
-        """Entries and sums of sequences are sampled as if they were variables."""
-        if self.opaque:
-            return self.opaque(term)
-        if self.source is None or not self.own.isdisjoint(term.free):
-            return [NAN] * self.size
-        older = self.source.of(term)
-        return [older[i] for i in self.rows]
+    def spread(self, binder: Term, some: int = 0) -> tuple[Samples, list[slice | None]]:
+        """A point for each index of the binder at each point, and where each point's indices lie.
 
-    def _spread(self, binder: Term) -> tuple[Samples, list[slice | None]]:
-        """A point for each index of the binder at each point, and where each point's indices lie."""
+        Of a range too long for that, only `some` indices at its start are taken.
+        """
         rows: list[int] = []
         indices: Column = []
         spans: list[slice | None] = []
-        for row, (a, b) in enumerate(zip(self.of(binder.args[1]), self.of(binder.args[2]), strict=True)):
+        lasts = [mpfr("inf")] * self.size if binder.op in ("onward", "series") else self.of(binder.args[2])
+        for row, (a, b) in enumerate(zip(self.of(binder.args[1]), lasts, strict=True)):
             first, last, start = _ceil(a), _floor(b), len(rows)
-            short = last - first < LONGEST_SUM
-            for step in range(int(max(last - first + 1, 0)) if short else 0):
+            short = last - first < (some or LONGEST_SUM)
+            for step in range(int(max(last - first + 1, 0)) if short else some if last > first else 0):
                 rows.append(row)
                 indices.append(first + step)
-            spans.append(slice(start, len(rows)) if short else None)
+            spans.append(slice(start, len(rows)) if short or len(rows) > start else None)
         return self.select(rows, {binder.args[0]: indices}), spans
 
     def _accumulated(self, term: Term) -> Column:
-        inner, spans = self._spread(term)
+        inner, spans = self.spread(term)
         entries = inner.of(term.args[3])
         gather = _total if term.op == "sum" else lambda row: reduce(operator.mul, row)
         return [NAN if span is None else gather([mpfr(term.op == "prod"), *entries[span]]) for span in spans]
@@ -137,6 +135,10 @@ class Samples:
             return [None if is_nan(x) else compare(x, 0) for x in self.of(args[0] - args[1])]
         if op == "whole":
             return [None if is_nan(x) else _floor(x) == _ceil(x) for x in self.of(args[0])]
+        if op in ("all", "onward"):
+            inner, spans = self.spread(formula, some=WINDOW)
+            each = inner.truths(args[-1])
+            return [None if span is None else False not in each[span] for span in spans]
         if op == "not":
             return [None if truth is None else not truth for truth in self.truths(args[0])]
         if op in ("and", "or") and args:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -13,11 +12,13 @@ from gmpy2 import is_nan, mpfr
 from checker.kernel.context import Context
 from checker.kernel.poly import Poly, as_term, constant, content, plus, scaled
 from checker.kernel.terms import RELATIONS, SEQUENCES, Term, all_of, ordered
-from checker.search.algebra import Root, contains, operations, outer_subterms, roots
-from checker.search.samples import NAN, Column, Samples, has_sequence
+from checker.search.algebra import Root, contains, operations, roots
+from checker.search.picking import INFINITY, pick, tighten
+from checker.search.samples import WINDOW, Column, Samples, has_sequence
+from checker.search.sequences import with_sequences
 
 WANTED, ENOUGH = 45, 16
-INFINITY = mpfr("inf")
+_UNSAMPLED = frozenset({"exists", "converges", "series", "deviation"})
 LEVELS = ((3.5, 5.0), (20.0, 35.0), (2e5, 2e6))  # ranges of ln N on a path to infinity
 HUGE_CONSTANT = mpfr(10) ** 12
 
@@ -59,10 +60,7 @@ class Scene:
 
     @cached_property
     def unknowns(self) -> list[Term]:
-        """What gets a value: number variables, and the entries and sums of sequences that facts speak of."""
-        entries = [term for fact in self.facts if has_sequence(fact.term) for term in _sequence_atoms(fact.term)]
-        names = [name for name in ordered(self.variables) if name.op not in SEQUENCES]
-        return [unknown for unknown in dict.fromkeys(names + entries) if unknown not in self.context.solved]
+        return [name for name in ordered(self.variables) if name not in self.context.solved]
 
     @cached_property
     def order(self) -> list[Term]:
@@ -72,6 +70,20 @@ class Scene:
         return self._arranged(self.unknowns)
 
     def _arranged(self, unknowns: list[Term]) -> list[Term]:
+        """Sequences come after the numbers that shape them, and before those that they bound."""
+        sequences = [name for name in unknowns if name.op in SEQUENCES]
+        numbers = self._arranged_numbers([name for name in unknowns if name.op not in SEQUENCES])
+        if not sequences:
+            return numbers
+        shaping = {name for name in numbers if name.op == "int"}
+        shaping.update(*[fact.free for fact in self.context.assumed if fact.op in ("all", "onward")])
+        for name in reversed(numbers):
+            for fact in self.facts if name in shaping else ():
+                if name in fact.term.free and not has_sequence(fact.term):
+                    shaping |= fact.term.free & set(numbers[: numbers.index(name)])
+        return [x for x in numbers if x in shaping] + sequences + [x for x in numbers if x not in shaping]
+
+    def _arranged_numbers(self, unknowns: list[Term]) -> list[Term]:
         limit = self.context.limit
         early = {limit.variable: 1, **dict.fromkeys(limit.parameters, 2)} if limit else {}
         left, facts, arranged = list(unknowns), list(self.facts), []
@@ -104,7 +116,7 @@ class Scene:
             checks = [literal for literal in self.context.assumed if literal not in parent.context.assumed]
             inherited = self._completed(parent.samples, new, checks, Random(len(self.order)))
             if inherited.size >= min(ENOUGH, parent.samples.size) or (new and inherited.size > 5):
-                return self._with_opaque(inherited)
+                return inherited
         batches = [inherited] if inherited and inherited.size else []
         for attempt, order in enumerate([self.order, self._arranged(self.unknowns)] * 2):
             start = Samples(meter, WANTED * (1 if attempt == 0 and not parent else 2), {})
@@ -113,28 +125,11 @@ class Scene:
             batches.append(self._completed(start, order, list(self.context.assumed), Random(attempt), solve=True))
             if sum(batch.size for batch in batches) >= WANTED * 2 // 3 or not self.order:
                 break
-        names = [*self.order, *self.context.solved]
+        names = [*self.order, *[name for name in self.context.solved if not name.args]]
         columns = {name: [x for batch in batches for x in batch.of(name)][: WANTED + 12] for name in names}
         joined = Samples(meter, min(WANTED + 12 if names else 1, sum(batch.size for batch in batches)), columns)
         joined.places = [place for batch in batches for place in batch.places][: joined.size]
-        return self._with_opaque(joined)
-
-    def _with_opaque(self, samples: Samples) -> Samples:
-        """Lets the points give a value to an entry or a sum of a sequence, as a variable of which little is known."""
-        if not any(name.op in SEQUENCES for name in self.variables):
-            return samples
-        wrapped = samples.select(range(samples.size))
-
-        def column(term: Term) -> Column:
-            normal = as_term(self.context.poly(term))
-            if normal is not term:
-                return wrapped.of(normal) if not contains(normal, term) else [NAN] * samples.size
-            if term in self.order or (self.parent and term.free <= self.parent.variables and samples.source):
-                return samples.of(term)
-            return self._column(wrapped, term, [], Random(term.key))
-
-        wrapped.opaque = column
-        return wrapped
+        return joined
 
     def _completed(
         self, samples: Samples, order: list[Term], checks: list[Term], random: Random, solve: bool = False
@@ -142,28 +137,29 @@ class Scene:
         pending = set(order)
         for unknown in order:
             pending.discard(unknown)
-            usable = [(r, f) for r, f in self.roots(unknown) if not any(contains(f.term, later) for later in pending)]
-            samples = samples.with_column(unknown, self._column(samples, unknown, usable, random))
+            if unknown.op not in SEQUENCES:
+                usable = [(root, fact) for root, fact in self.roots(unknown) if pending.isdisjoint(fact.term.free)]
+                samples = samples.with_column(unknown, self._column(samples, unknown, usable, random))
+            elif not any(name.op in SEQUENCES for name in pending):
+                sequences = [name for name in order if name.op in SEQUENCES]
+                samples = with_sequences(self._with_solved(samples, solve), self.context, sequences, random)
+        samples = self._with_solved(samples, solve)
+        truths = samples.truths(all_of(*[check for check in checks if operations(check).isdisjoint(_UNSAMPLED)]))
+        alive = zip(truths, *[samples.of(name) for name in order if name.op not in SEQUENCES], strict=True)
+        return samples.select([i for i, (truth, *row) in enumerate(alive) if truth and not any(map(is_nan, row))])
+
+    def _with_solved(self, samples: Samples, solve: bool) -> Samples:
         for name in reversed(self.context.solved) if solve else ():
             if not name.args:
                 samples = samples.with_column(name, samples.of(self.context.solved[name]))
-        normal = [as_term(self.context.difference(c)) if has_sequence(c) and c.op in RELATIONS else c for c in checks]
-        tests = [n if n is c else Term(c.op, (n, as_term({}))) for c, n in zip(checks, normal, strict=True)]
-        truths = samples.truths(all_of(*[test for test in tests if not _unsampled(test)]))
-        alive = zip(truths, *[samples.of(unknown) for unknown in order], strict=True)
-        return samples.select([i for i, (truth, *row) in enumerate(alive) if truth and not any(map(is_nan, row))])
+        return samples
 
     def _column(self, samples: Samples, unknown: Term, bounds: list[tuple[Root, Fact]], random: Random) -> Column:
         reach = self.context.range(self.context.poly(unknown))
         lows = [(mpfr(reach.lo[0]), reach.lo[1])] * samples.size
         highs = [(mpfr(reach.hi[0]), reach.hi[1])] * samples.size
         for root, fact in bounds:
-            is_open = int(fact.relation == ">")
-            for i, (x, slope) in enumerate(zip(samples.of(root.value), samples.of(root.slope), strict=True)):
-                if not is_nan(x) and (slope > 0 or fact.relation == "="):
-                    lows[i] = max(lows[i], (x, is_open))
-                if not is_nan(x) and (slope < 0 or fact.relation == "="):
-                    highs[i] = min(highs[i], (x, -is_open))
+            tighten(lows, highs, samples, root, fact.relation, range(samples.size))
         self.context.meter.spend(samples.size)
         whole = self.context.whole(unknown)
         limit = self.context.limit
@@ -176,62 +172,16 @@ class Scene:
         if limit and samples.places and unknown in limit.parameters:  # one value along each path
             seeds = [Random(path * 31 + unknown.key % 997) for path, _ in samples.places]
             return [
-                _pick(*row, whole, mild=True, at_ends=0.2, tame=True) for row in zip(lows, highs, seeds, strict=True)
+                pick(*row, whole, mild=True, at_ends=0.2, tame=True) for row in zip(lows, highs, seeds, strict=True)
             ]
+        if whole and any(name.op in SEQUENCES for name in self.variables):  # it may be a length or an index
+            lows = [
+                low if low[0] > -INFINITY else (min(mpfr(0), high[0] - 3), 0)
+                for low, high in zip(lows, highs, strict=True)
+            ]
+            highs = [min(high, (low[0] + WINDOW // 2, 0)) for low, high in zip(lows, highs, strict=True)]
+            return [pick(*ends, random, whole, mild=True, at_ends=0.1) for ends in zip(lows, highs, strict=True)]
         rows = enumerate(zip(lows, highs, strict=True))
         return [
-            _pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows
+            pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows
         ]
-
-
-def _unsampled(formula: Term) -> bool:
-    return not operations(formula).isdisjoint({"all", "onward", "exists", "converges", "series", "deviation"}) or (
-        formula.op not in RELATIONS and has_sequence(formula)
-    )
-
-
-def _sequence_atoms(term: Term) -> Iterable[Term]:
-    return [t for t in outer_subterms(term) if t.op in ("at", "sum", "prod", "deviation", "series") and has_sequence(t)]
-
-
-def _pick(
-    low: tuple[Any, int],
-    high: tuple[Any, int],
-    random: Random,
-    whole: bool,
-    mild: bool,
-    at_ends: float,
-    tame: bool = False,
-) -> Any:
-    (a, a_open), (b, b_open) = low, high
-    if whole:
-        a, b = (
-            gmpy2.rint_floor(a) + 1 if a_open else gmpy2.rint_ceil(a),
-            gmpy2.rint_ceil(b) - 1 if b_open else gmpy2.rint_floor(b),
-        )
-        a_open = b_open = 0
-    if not a < b:
-        return a if a <= b * (1 + 1e-15 * gmpy2.sign(b)) and not (a_open or b_open) else NAN
-    if a == -INFINITY and b == INFINITY:
-        a, b, a_open, b_open = (mpfr(0), b, 0, 1) if random.random() < 0.55 else (a, mpfr(0), 1, 0)
-    style = random.random()
-    if a < 0 < b and style > 0.9:
-        return mpfr(0)
-    if a == -INFINITY or (b < INFINITY and random.random() < 0.5):
-        start, is_open, direction = b, b_open, -1
-    else:
-        start, is_open, direction = a, a_open, 1
-    width = b - a
-    if random.random() < at_ends * (0.6 if width == INFINITY else 1) and not (is_open and tame):
-        step = min(width, max(abs(start), 1)) * 10 ** -random.uniform(2, 7) if is_open else 0
-    elif width < INFINITY:
-        step = width * (random.uniform(0.1, 0.9) if mild else random.random() ** (4 if style < 0.6 else 1))
-        if width > 100 and style < 0.75:
-            step = width ** random.random() / 2
-    else:
-        power = (
-            random.uniform(-0.5, 0.8) if mild else random.uniform(-1.5, 1.2) if style < 0.5 else random.uniform(1, 6)
-        )
-        step = 10 ** mpfr(abs(power) if whole else power) * (abs(start) if abs(start) > 100 and style < 0.6 else 1)
-    x = start + direction * step
-    return min(max(gmpy2.rint(x), a), b) if whole else x

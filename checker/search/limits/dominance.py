@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import partial
 
-from checker.kernel.poly import Monomial, Poly, as_term, monomial_term, plus, product, raised, scaled
+from checker.kernel.poly import Monomial, Poly, as_term, monomial_term, product, raised
 from checker.kernel.rules.goal import Goal, positive
 from checker.kernel.terms import ONE, ZERO, Term, apply
 from checker.search.algebra import by_dependence
@@ -104,12 +103,16 @@ class Dominance:
             if rival := scale.groups(rest).get(order):
                 least, need = scale.best_floor(context, c).value, -scale.floor(context, rival).value
                 script.have(least > 0, self.guess)
-                value = script.context.canonical(((need if context.shows(need >= 0) else apply("abs", need)) + 1) / least)
+                value = script.context.canonical(
+                    ((need if context.shows(need >= 0) else apply("abs", need)) + 1) / least
+                )
         script.then("large", constant, value)
         left = value * as_term(size) + as_term(rest)
         signs = (constant - value >= 0, as_term(size) >= 0, positive(left, script.goal.formula.op == ">"))
         rearranged = (constant - value) * as_term(size) + left
-        script.then("combine", rearranged, *signs, sides=lambda goal: BOUNDS if goal.formula is signs[0] else self.proof(goal))
+        script.then(
+            "combine", rearranged, *signs, sides=lambda goal: BOUNDS if goal.formula is signs[0] else self.proof(goal)
+        )
 
     def order_above(self, goal: Goal, order: Monomial, bound: Term) -> Premise:
         """Of `order - bound >= 0`, where the order tends to infinity and the bound is in the parameters."""

@@ -11,7 +11,7 @@ from checker.kernel.poly import as_term, monomial_term, plus
 from checker.kernel.rules import RULES
 from checker.kernel.rules.algebra import term_range
 from checker.kernel.rules.goal import Goal
-from checker.kernel.terms import ONE, PI, ZERO, E, Term, all_of, apply, negation, num, substitute
+from checker.kernel.terms import PI, ZERO, E, Term, all_of, apply, num
 from checker.search.algebra import by_power, is_bounded, operations, outer_subterms
 from checker.search.limits.dominance import Dominance, Fails
 from checker.search.limits.scale import Scale, Unclear

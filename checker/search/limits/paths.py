@@ -12,7 +12,7 @@ from gmpy2 import exp, is_nan, mpfr, mpq, rint_ceil
 from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import ONE, PI, SEQUENCES, ZERO, Term, all_of, apply, num, substitute, subterms, variable
 from checker.search.algebra import operations, size
-from checker.search.points import Point, exact
+from checker.search.points import Point
 from checker.search.samples import Samples
 from checker.search.sampling import Scene
 
@@ -74,7 +74,7 @@ class Paths:
 
     def _path(self, random: Random, boldness: float, plain: bool) -> Point | None:
         scene, path = self.scene, dict[Term, Term]()
-        for name in [name for name in scene.order if not name.args and name is not self.limit.constant]:
+        for name in [name for name in scene.order if name.op not in SEQUENCES and name is not self.limit.constant]:
             options = self.steps if name is self.n else self._values(name, path, plain)
             if not options:
                 return None

@@ -1,9 +1,27 @@
 """The tactics, in the order in which they are asked. Each looks at a goal and offers moves; none is trusted."""
 
+from collections.abc import Callable
+
 from checker.kernel.terms import RELATIONS
+from checker.search.algebra import operations
 from checker.search.engine import Tactic
 from checker.search.plans import Node
-from checker.search.tactics import binomials, boxes, integers, limits, linear, logic, simplify, substitution, transforms
+from checker.search.tactics import (
+    binomials,
+    boxes,
+    closed_forms,
+    divisibility,
+    equations,
+    existence,
+    integers,
+    limits,
+    linear,
+    logic,
+    simplify,
+    substitution,
+    sums,
+    transforms,
+)
 
 
 def _always(node: Node) -> bool:
@@ -22,10 +40,34 @@ def _equation(node: Node) -> bool:
     return node.formula.op in ("=", "!=")
 
 
+def _is(op: str) -> Callable[[Node], bool]:
+    return lambda node: node.formula.op == op
+
+
+def _arithmetic(node: Node) -> bool:
+    return _relation(node) or node.formula.op == "whole"
+
+
+def _holding(*ops: str, among: Callable[[Node], bool] = _relation) -> Callable[[Node], bool]:
+    return lambda node: among(node) and not operations(node.formula).isdisjoint(ops)
+
+
+_SUMS = ("sum", "prod", "series")
+
 TACTICS = (
     Tactic(logic.closed, 0, _always),
     Tactic(logic.connective, 0, _always),
     Tactic(logic.equation, 0, _equation),
+    Tactic(existence.witnesses, 0, _is("exists")),
+    Tactic(closed_forms.convergence, 0, _is("converges")),
+    Tactic(sums.instances, 0, _holding("at", among=_arithmetic)),
+    Tactic(divisibility.whole, 0, _is("whole")),
+    Tactic(divisibility.remainders, 0, _holding("mod", among=_arithmetic)),
+    Tactic(divisibility.divisors, 0, _holding("gcd")),
+    Tactic(sums.align, 0, _holding(*_SUMS, among=_arithmetic)),
+    Tactic(equations.substitutions, 0, _arithmetic),
+    Tactic(closed_forms.series, 0, _holding("series")),
+    Tactic(linear.by_one_fact),
     Tactic(binomials.estimates, 1),
     Tactic(simplify.side_conditions, 0, _relation),
     Tactic(simplify.factor),
@@ -33,8 +75,12 @@ TACTICS = (
     Tactic(linear.clash, 0, _always),
     Tactic(limits.fleeting, 1, _under_limit),
     Tactic(integers.rounding),
+    Tactic(linear.linear_facts),
     Tactic(transforms.product_logarithms),
     Tactic(simplify.pieces, 0, _relation),
+    Tactic(closed_forms.theorems, 1, _holding("sum")),
+    Tactic(sums.termwise, 1, _holding("sum", among=lambda node: node.is_inequality)),
+    Tactic(simplify.powers_in_sums, 2, _holding(*_SUMS)),
     Tactic(logic.both_sides, 0, _equation),
     Tactic(substitution.eliminate),
     Tactic(logic.unequal_cases, 1, _always),
@@ -48,7 +94,12 @@ TACTICS = (
     Tactic(limits.constant, 2),
     Tactic(logic.assumed_cases, 2, _always),
     Tactic(substitution.estimate_atoms, 3),
-    Tactic(integers.induction, 3, _relation),
+    Tactic(integers.exhaust, 1, _arithmetic),
+    Tactic(sums.empty_or_not, 2, _holding(*_SUMS)),
+    Tactic(integers.induction, 3, _arithmetic),
+    Tactic(closed_forms.bounds, 5, _holding("sum")),
+    Tactic(sums.estimates, 3, _holding("sum", among=lambda node: node.is_inequality)),
+    Tactic(sums.cauchy_schwarz, 3, _holding("sum")),
     Tactic(integers.small_cases, 2, _relation),
     Tactic(linear.products, 5),
     Tactic(substitution.by_polarity, 4),

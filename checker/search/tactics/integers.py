@@ -11,6 +11,8 @@ from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
 from checker.search.tactics import anchors
 from checker.search.tactics.substitution import variables
 
+MOST_VALUES = 48
+
 
 def rounding(node: Node) -> Moves:
     """A whole number above -1 is at least 0."""
@@ -46,6 +48,24 @@ def small_cases(node: Node) -> Moves:
                     yield Move(7, split(equal(target, anchor.value)))
 
 
+def each_value(target: Term, low: int, high: int) -> Plan:
+    """One case for each value of a whole term that is known to lie between these."""
+    plan = have(equal(target, high), 0)
+    for value in reversed(range(low, high)):
+        plan = split(equal(target, value), 0, plan)
+    return plan
+
+
+def exhaust(node: Node) -> Moves:
+    for target in whole_unknowns(node)[:4]:
+        (low, _), (high, _) = node.context.range(node.context.poly(target)).integers()
+        if 0 < high - low < MOST_VALUES:
+            counts = any(
+                t.op in ("sum", "prod") and contains(apply("add", *t.args[1:3]), target) for t in node.subterms
+            )
+            yield Move(1 if counts else 6, each_value(target, int(low), int(high)))
+
+
 def residues(node: Node) -> Moves:
     """floor(n/2) is one of two things."""
     for atom in node.subterms:
@@ -60,12 +80,16 @@ def residues(node: Node) -> Moves:
 
 def induction(node: Node) -> Moves:
     """On a variable that counts something: the length of a sum, a factorial, or a power."""
-    counting = ("factorial", "sum", "prod", "exp", "pow", "gcd")
+    counting = ("factorial", "sum", "prod", "exp", "pow", "gcd", "at", "mod")
     for target in variables(node):
-        counted = [atom for atom in node.subterms if atom.op in counting and contains(atom, target)]
-        if target.op != "int" or not counted:
+        counted = [
+            atom
+            for atom in node.subterms
+            if atom.op in counting and contains(atom.args[1] if atom.op == "pow" else atom, target)
+        ]
+        if target.op != "int" or all(atom.op == "mod" for atom in counted):
             continue
-        cost = 6 if all(atom.op == "exp" for atom in counted) else 3
+        cost = 6 if all(atom.op in ("exp", "mod") for atom in counted) and node.is_inequality else 3
         k = fresh("k", "int", node.scene.variables | node.formula.free)
         starts = [*anchors.assumed(node, target), *anchors.ends(node, target)]
         for start in {as_term(node.context.poly(s.value)): s for s in reversed(starts)}:

@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 from gmpy2 import mpfr, mpq
 
 from checker.grid.numbers import simplest_between
-from checker.kernel.poly import Monomial, Poly, as_term, constant, monomial_term, plus, product, raised, scaled
+from checker.kernel.poly import Monomial, Poly, as_term, atoms, constant, monomial_term, plus, product, raised, scaled
 from checker.kernel.rules.goal import positive
-from checker.kernel.terms import FALSE, ONE, Term, apply, num
-from checker.search.algebra import outer_subterms, size
+from checker.kernel.terms import FALSE, ONE, ZERO, Term, apply, num
+from checker.search.algebra import by_power, contains, outer_subterms, quotient, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Premise, combine, have
 from checker.search.tactics import anchors
 
 MOST_COLUMNS = 900
+_HEAVY = ("sum", "prod", "series", "deviation", "factorial", "binomial", "abs")
 
 
 class Column(NamedTuple):
@@ -179,6 +180,35 @@ def _attempt(node: Node, level: int) -> Moves:
     if columns and (weights := _weights(node, node.poly, columns, node.strict)):
         total, signs = _combination(weights)
         yield Move(0, combine(total, *signs))
+
+
+def by_one_fact(node: Node) -> Moves:
+    """A cited step is as a rule used whole: a multiple of it takes a part out of the goal, and leaves less."""
+    context, found = node.context, []
+    for fact in reversed(node.scene.facts):
+        if fact.relation == "=" or not any(atom.args and atom.op != "add" and atom.free for atom in atoms(fact.poly)):
+            continue
+        heaviest = max(atoms(fact.poly), key=size)
+        for target in dict.fromkeys([heaviest, *[atom for atom in atoms(fact.poly) if atom.op in _HEAVY]]):
+            own, given = by_power(node.poly, target), by_power(fact.poly, target)
+            k = max(given, key=abs)
+            if k in own and node.samples.signs(ratio := quotient(own[k], given[k])) == {1}:
+                c, m = context.split(context.poly(node.term - ratio * fact.term))
+                rest = monomial_term(m, c) if c else ZERO
+                strictly = node.strict and fact.relation == ">" and 0 in node.samples.signs(rest)
+                left = positive(rest, node.strict and not strictly)
+                if size(rest) < size(node.term) and not contains(rest, target) and node.hopeful(left):
+                    signs = positive(ratio, strictly), (positive(fact.term, strictly), BOUNDS), left
+                    found.append((size(rest), combine(ratio * fact.term + rest, *signs)))
+    for rank, (_, plan) in enumerate(sorted(found, key=lambda pair: pair[0])[:2]):
+        yield Move(2 * rank, plan)
+
+
+def linear_facts(node: Node) -> Moves:
+    """The goal as a plain sum of the facts, where they hold all its terms between them."""
+    known = {m for fact in node.scene.facts if len(fact.poly) > 1 for m in fact.poly}
+    if len(node.poly) > 1 and all(m in known or not m for m in node.poly):
+        yield from _attempt(node, 0)
 
 
 def products(node: Node) -> Moves:

@@ -6,7 +6,7 @@ from gmpy2 import mpq
 
 from checker.kernel.poly import as_term, scaled
 from checker.kernel.rules.goal import positive
-from checker.kernel.terms import Term, all_of, apply, equal, negation, num, substitute
+from checker.kernel.terms import Term, all_of, apply, equal, negation, num, substitute, subterms
 from checker.search.algebra import factorised, outer_subterms, product_term, size
 from checker.search.plans import Move, Moves, Node, combine, have, split
 
@@ -38,6 +38,16 @@ def side_conditions(node: Node) -> Moves:
             wanted = positive(atom.args[0], atom.op == "ln")
             if not context.shows(wanted) and node.samples.affirms(wanted):
                 yield Move(0, have(wanted), final=True)
+
+
+def powers_in_sums(node: Node) -> Moves:
+    """As outside a sum, a power has a normal form only once its base is known to be positive."""
+    for total in [term for term in node.subterms if term.op in ("sum", "prod", "series")]:
+        for power in subterms(total.args[-1]):
+            if power.op in ("pow", "ln") and total.args[0] not in power.args[0].free and power.args[0].free:
+                base = power.args[0]
+                if not node.context.knows(node.context.poly(base), ">", "<") and -1 not in node.samples.signs(base):
+                    yield Move(2, split(base > 0, 0, have(equal(base, 0))))
 
 
 def _opaque_power(node: Node, base: Term, exponent: Term) -> Moves:

@@ -12,7 +12,7 @@ from gmpy2 import is_nan, mpfr
 from checker.kernel.domain import derivative
 from checker.kernel.poly import Poly, as_term, monomial_term, plus
 from checker.kernel.rules.goal import positive
-from checker.kernel.terms import ONE, SEQUENCES, ZERO, Term, fresh, num, ordered, substitute
+from checker.kernel.terms import FORMULAS, ONE, SEQUENCES, ZERO, Term, fresh, num, ordered, substitute
 from checker.search.algebra import ROUGH, by_dependence, by_power, contains, factorised, parts, replaced, roots, size
 from checker.search.plans import Move, Moves, Node, Plan, Premise, combine, split
 from checker.search.samples import Samples
@@ -160,13 +160,13 @@ def _undefined(samples: Samples, term: Term, goal: Term) -> bool:
 
 def variables(node: Node) -> list[Term]:
     names = [name for name in ordered(node.term.free) if name.op not in SEQUENCES]
-    entries = [atom for atom in node.subterms if atom in node.scene.order and atom.args]
+    entries = [atom for atom in node.subterms if atom.op == "at"]
     return sorted(names + entries, key=node.scene.rank, reverse=True)
 
 
 def compound_atoms(node: Node) -> list[Term]:
     """Outer ones first."""
-    kinds = ("add", "mul", "pow", "num")
+    kinds = FORMULAS | {"add", "mul", "pow", "num"}
     inner = [term for term in reversed(node.subterms) if term.args and term.op not in kinds]
     return [atom for atom in dict.fromkeys([a for a in node.atoms if a.args] + inner) if atom.free]
 
@@ -193,6 +193,10 @@ def _moves(node: Node, target: Term, found: Iterable[Anchor]) -> Iterator[tuple[
         for high in [anchor for anchor, side in sided if side < 0][:2]:
             for plan in path.from_both(low, high):
                 yield Move(max(low.cost, high.cost) + 1, plan), path.at(high.value)
+
+
+def moves_to(node: Node, target: Term, found: Iterable[Anchor]) -> Moves:
+    return (move for move, _ in _moves(node, target, found))
 
 
 def _by_promise(node: Node, moves: Iterable[tuple[Move, Term]]) -> Moves:
@@ -228,9 +232,13 @@ def eliminate(node: Node) -> Moves:
     yield from _by_promise(node, found)
 
 
-def bound_atoms(node: Node) -> Moves:
+def _bounded_atoms(node: Node) -> list[tuple[Move, Term]]:
     others = [atom for atom in compound_atoms(node) if atom.op not in ("floor", "ceil", "min", "max", "mod")]
-    return _by_promise(node, [pair for atom in others for pair in _moves(node, atom, anchors.assumed(node, atom))])
+    return [pair for atom in others for pair in _moves(node, atom, anchors.assumed(node, atom))]
+
+
+def bound_atoms(node: Node) -> Moves:
+    return _by_promise(node, _bounded_atoms(node))
 
 
 def estimate_atoms(node: Node) -> Moves:

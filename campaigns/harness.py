@@ -1,0 +1,58 @@
+"""Runs numbered cases in workers, under caps on memory and processor time. Any exception in a case is a fault."""
+
+import os
+import resource
+import signal
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from checker.run.workers import Lost, Workers
+
+MEMORY_BYTES = 3 * 2**30
+CASE_SECONDS = 30  # of the processor's time, so that a busy machine causes no fault
+
+
+class Fault(Exception):
+    """The checker did what it must never do."""
+
+
+@dataclass
+class Tally:
+    cases: int = 0
+    counts: Counter = field(default_factory=Counter)
+    faults: list = field(default_factory=list)
+
+
+def expect(condition, complaint):
+    if not condition:
+        raise Fault(complaint)
+
+
+def _capped(case, seed, number):
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each of its threads would reserve memory under the cap
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if soft == resource.RLIM_INFINITY or soft > MEMORY_BYTES:
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, hard))
+    signal.setitimer(signal.ITIMER_PROF, CASE_SECONDS)  # its signal ends the process, even inside a C call
+    return Counter(case(Random(f"{seed}:{number}")))
+
+
+def run_cases(case, numbers, seed=0, jobs=1, minutes=None, report=lambda fault: None):
+    """`case` takes its own source of randomness, and returns labels to count. So one case can be run again alone."""
+    tally, start = Tally(), time.monotonic()
+    with Workers(partial(_capped, case, seed), numbers, size=jobs, seconds=100 * CASE_SECONDS) as workers:
+        for position, answer in workers.run(range(len(numbers))):
+            tally.cases += 1
+            if isinstance(answer, Lost):
+                is_found = answer.reason.startswith("the checker crashed (Fault")
+                detail = answer.reason.partition("Fault: ")[2][:-1] if is_found else answer.traceback or answer.reason
+                tally.faults.append(f"case {numbers[position]}: {detail}")
+                report(tally.faults[-1])
+            else:
+                tally.counts += answer
+            if minutes is not None and time.monotonic() - start > 60 * minutes:
+                break
+    return tally

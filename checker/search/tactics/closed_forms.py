@@ -1,0 +1,229 @@
+"""Sums and series that have a closed form or a closed bound: by telescoping, by an integral, or by a theorem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gmpy2 import mpq
+
+from checker.kernel.poly import Monomial, as_term, atoms, scaled
+from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
+from checker.search import symbolic
+from checker.search.algebra import by_dependence, operations, quotient, size
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
+from checker.search.samples import has_sequence
+from checker.search.tactics.anchors import Anchor
+from checker.search.tactics.substitution import moves_to
+from checker.search.tactics.sums import by_parts, entries_of, over, parted
+
+PEELED = (0, 1, 2, 3, 5, 8, 14, 24, 40)  # how many first terms may be kept as they are
+
+
+def _explicit(node: Node, op: str = "sum") -> list[Term]:
+    return [term for term in node.subterms if term.op == op and not has_sequence(term)][:3]
+
+
+def _growth(node: Node, body: Term, k: Term, against: Term | None = None) -> tuple[Term, Term]:
+    """x and y such that the powers in a monomial body are x^k and y^(against - k), up to a factor."""
+    x, y = [], []
+    for factor in body.args if body.op == "mul" else [body]:
+        atom, power = factor.args if factor.op == "pow" and factor.args[1].op == "num" else (factor, ONE)
+        if atom.op in ("exp", "pow") and k in atom.args[-1].free and k not in apply("add", *atom.args[:-1]).free:
+            slope = node.context.canonical(power * (substitute(atom.args[-1], {k: k + 1}) - atom.args[-1]))
+            falls = against is not None and atom.op == "pow" and slope is num(-1)
+            (y if falls else x).append(
+                apply("exp", slope) if atom.op == "exp" else atom.args[0] ** (ONE if falls else slope)
+            )
+    return node.context.canonical(apply("mul", *x)), node.context.canonical(apply("mul", *y))
+
+
+def _is_multiple(node: Node, model: Term, atom: Term) -> bool:
+    p = node.context.poly(model)
+    return all((atom, 1) in m for m in p) and bool(p)
+
+
+def _telescoped(total: Term, k: Term, primitive: Term, side: int) -> Anchor:
+    """The sum is above the change of the primitive if `side` is 1, and below it if it is -1."""
+    first, last = total.args[1:3]
+    change = substitute(primitive, {k: last + 1}) - substitute(primitive, {k: first})
+    f, g = (apply("lambda", k, -side * term) for term in (instance(total, k), primitive))
+    return Anchor(change, 2, False, theorem("telescoping", first, last, f, g, then=0), side)
+
+
+def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
+    """Functions whose steps are near the body: exactly, as an integral is, or as a geometric series is."""
+    ratio, _ = _growth(node, body, k)
+    if k not in ratio.free and ratio is not ONE and k not in node.context.canonical(body / ratio**k).free:
+        yield body / (ratio - 1)
+        return
+    if size(body) <= 24 and operations(body).isdisjoint({"floor", "ceil", "min", "max", "if", "sum", "prod"}):
+        node.context.meter.spend(3000)
+        if operations(body).isdisjoint({"ln"}) and (exact := symbolic.antidifference(body, k)) is not None:
+            yield exact
+        if operations(body).isdisjoint({"factorial"}) and (integral := symbolic.antiderivative(body, k)) is not None:
+            yield from (substitute(integral, {k: k - shift}) for shift in (0, 1, mpq(1, 2)))
+    yield from (factor * body for factor in (-2, 1, -10))
+
+
+def bounds(node: Node) -> Moves:
+    k = node.new_name("k", "int")
+    for total in _explicit(node):
+        first, last = total.args[1:3]
+        body = node.context.ranging(k, total).canonical(instance(total, k))
+        ratio, _ = _growth(node, body, k)
+        if ratio.free and k not in ratio.free and not node.context.shows(apply("!=", ratio, 1)):
+            signs = node.samples.signs(ratio - 1)
+            if len(signs) == 1 and 0 not in signs:
+                yield Move(0, have(ratio > 1 if 1 in signs else ratio < 1))
+            else:
+                yield Move(3, split(equal(ratio, 1)))
+        later: list[Move] = []
+        for primitive in _primitives(node, body, k):
+            step = substitute(primitive, {k: k + 1}) - primitive
+            for peeled in PEELED:
+                tail = over(total, first + peeled, last) if peeled else total
+                signs = node.samples.spread(tail, some=12)[0]
+                gaps = signs.of(substitute(body - step, {k: total.args[0]}))
+                sides = [side for side in (1, -1) if gaps and all(side * gap >= 0 for gap in gaps)]
+                head = over(total, first, first + peeled - 1)
+                found = [_telescoped(tail, k, primitive, side) for side in sides]
+                if peeled:
+                    there = node.samples.where(first + peeled - 1 <= last)
+                    if any(not there.denies(_at(node, total, head + a.value)) for a in found if _helps(node, total, a)):
+                        plan = node.rewriting(total, *parted(total, first + peeled - 1))
+                        later.append(Move(3, split(first + peeled - 1 <= last, plan)))
+                        break
+                elif len(found) == 2:
+                    both = have(
+                        all_of(total >= found[0].value, total <= found[0].value),
+                        Plan("each", (), tuple(a.proof for a in found)),
+                        BOUNDS,
+                    )
+                    plan = node.rewriting(total, found[0].value, both)
+                    yield Move(1, plan if node.hopeful(first - 1 <= last) else split(first - 1 <= last, plan))
+                    break
+                elif node.is_inequality and (moves := list(moves_to(node, total, found))):
+                    for move in moves:
+                        whole = node.hopeful(first - 1 <= last)
+                        yield move if whole else move._replace(plan=split(first - 1 <= last, move.plan))
+                    break
+        yield from later[:2]
+
+
+def _at(node: Node, atom: Term, value: Term) -> Term:
+    return node.like(substitute(node.term, {atom: value}))
+
+
+def _helps(node: Node, atom: Term, anchor: Anchor) -> bool:
+    """Whether the goal rises from the anchor to the atom."""
+    rise = substitute(node.term, {atom: atom + anchor.side * mpq(1, 10**6)}) - node.term
+    return node.is_inequality and -1 not in node.samples.signs(rise)
+
+
+def _brought_in(node: Node, atom: Term, model: Term, said: Term, proof: Plan) -> Moves:
+    """Assume what a theorem says of the model, a sum of which the atom is a part, with that part set apart."""
+    (first, last), (low, high) = atom.args[1:3], model.args[1:3]
+    part = over(model, first, last)
+    if not _is_multiple(node, part, atom) or not node.hopeful(all_of(low <= first, first - 1 <= last, last <= high)):
+        return
+    plan: Premise = 0
+    if node.context.canonical(low) is not first or node.context.canonical(high) is not last:
+        pieces = over(model, low, first - 1) + part + over(model, last + 1, high)
+        apart = by_parts([(model, first - 1), (over(model, first, high), last)], combine(ZERO))
+        said = substitute(said, {model: pieces})
+        plan = have(said, Plan("rewrite", (pieces, model), (have(equal(model, pieces), apart, BOUNDS), 0)))
+    if said not in node.context.assumed and not node.context.shows(said):
+        yield Move(1, proof._replace(premises=(0, plan)))
+
+
+def theorems(node: Node) -> Moves:
+    """The binomial theorem with Chernoff's bound on its tails, and Taylor's theorem for exp."""
+    k = node.new_name("k", "int")
+    sizes = [
+        t.args[0] for written in node.written if written.op == "sum" for t in subterms(written) if t.op == "binomial"
+    ]
+    for total in _explicit(node):
+        body, last = instance(total, k), total.args[2]
+        if operations(body).isdisjoint({"factorial", "binomial"}):
+            continue
+        for n in dict.fromkeys([n for n in sizes if n.free <= node.scene.variables]):
+            x, y = _growth(node, body, k, n)
+            model = apply("sum", k, 0, n, apply("binomial", n, k) * x**k * y ** (n - k))
+            yield from _brought_in(node, total, model, equal(model, (x + y) ** n), theorem("binomial", n, x, y))
+            if node.is_inequality and _is_multiple(node, over(model, *total.args[1:3]), total):
+                yield from moves_to(node, total, _tails(node, total, over(model, *total.args[1:3]), n, x, y))
+        x, n = _growth(node, body, k)[0], node.context.canonical(last + 1)
+        model = apply("sum", k, 0, n - 1, x**k / apply("factorial", k))
+        error = apply("max", 1, apply("exp", x)) * apply("abs", x) ** n / apply("factorial", n)
+        yield from _brought_in(
+            node, total, model, apply("abs", apply("exp", x) - model) <= error, theorem("taylor_exp", n, x)
+        )
+
+
+def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> Iterator[Anchor]:
+    first, last = total.args[1:3]
+    for name, end, guess in (("binomial_lower_tail", last, mpq(1, 2)), ("binomial_upper_tail", first, 2)):
+        t = end.args[0] if end.op in ("floor", "ceil") else end
+        for z in (node.context.canonical(t * y / ((n - t) * x)), num(guess)):
+            if node.samples.signs(z) == {1} and (
+                found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z)
+            ):
+                scale = as_term(by_dependence(node.context.poly(part), total)[((total, 1),)])
+                yield Anchor(node.context.canonical(found[0].args[1] / scale), 3, False, found[1], -1)
+
+
+def _known_series(node: Node, series: Term) -> Plan | None:
+    """Assumes that it converges, and its value, if it is a multiple of the tail of a geometric series or of exp's."""
+    context, k, first = node.context, node.new_name("k", "int"), node.context.canonical(apply("ceil", series.args[1]))
+    inner = context.ranging(k, series)
+    x, _ = _growth(node, inner.canonical(instance(series, k)), k)
+    for name, model in (("geometric_series", x**k), ("exp_series", x**k / apply("factorial", k))):
+        p, q = inner.poly(instance(series, k)), inner.poly(model)
+        factor = quotient(p, q) if len(p) == len(q) == 1 else k
+        if k not in factor.free | x.free and node.hopeful(first >= 0):
+            scaling = theorem("series_affine", ZERO, first, ZERO, apply("lambda", k, model), factor, then=0)
+            return theorem(name, x, then=scaling)
+    return None
+
+
+def _bounded(series: Term, bound: Term, then: Premise) -> Plan:
+    return theorem("series_bounded", apply("ceil", series.args[1]), entries_of(series), bound, then=then)
+
+
+def convergence(node: Node) -> Moves:
+    (series,) = node.formula.args
+    if plan := _known_series(node, series):
+        yield Move(0, plan)
+    k = node.new_name("k", "int")
+    body, first = node.context.ranging(k, series).canonical(instance(series, k)), series.args[1]
+    if not has_sequence(body):
+        start = apply("sum", k, first, first + 12, body)
+        for primitive in _primitives(node, body, k):
+            rest = -substitute(primitive, {k: first + 3})
+            if node.samples.signs(rest) == {1}:
+                yield Move(
+                    2, _bounded(series, node.context.canonical(apply("sum", k, first, first + 2, body) + 2 * rest), 0)
+                )
+        if not start.free:
+            yield Move(4, _bounded(series, apply("ceil", 100 * start), 0))
+
+
+def series(node: Node) -> Moves:
+    context = node.context
+    for atom in [term for term in node.subterms if term.op == "series"]:
+        if any(atom in atoms(fact.poly) for fact in node.scene.facts if fact.relation == "="):
+            continue
+        if plan := _known_series(node, atom):
+            yield Move(0, plan)
+        groups: dict[Monomial, dict[Monomial, mpq]] = by_dependence(node.poly, atom)
+        if not node.is_inequality or not set(groups) <= {(), ((atom, 1),)}:
+            continue
+        slope, first = groups[((atom, 1),)], atom.args[1]
+        level = quotient(scaled(groups.get((), {}), -1), slope)
+        if node.samples.sign(as_term(slope)) < 0:
+            bound = level * mpq(10**9 - 1, 10**9) if node.strict else level
+            if not context.shows(atom <= bound):
+                yield Move(1, _bounded(atom, bound, 0))
+        elif not any(atom in atoms(fact.poly) for fact in node.scene.facts):
+            for terms in (3, 40):
+                yield Move(2, theorem("series_above", first, first + terms, entries_of(atom), then=0))
