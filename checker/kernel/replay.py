@@ -49,11 +49,11 @@ def _judge(statement: Statement, certificate: Certificate, facts: Facts) -> Judg
         _evaluate_at(statement, dict(certificate.point), verdict == "refuted")
     elif verdict != "vacuous":
         goal = point_goal(statement, dict(certificate.point), verdict == "refuted", meter, facts)
-        steps += _check(goal, certificate.point_proof)
+        steps += check(goal, certificate.point_proof)
     bounds: list[tuple[Term | str | int, ...]] = []
     if verdict != "refuted":
         goal = main_goal(statement, verdict == "vacuous", meter, facts, certificate.hypotheses)
-        steps += (main := list(_check(goal, certificate.proof)))
+        steps += (main := list(check(goal, certificate.proof)))
         bounds = [step.args for place, step in main if step.rule == "large" and place.base.limit is limit]
 
     def named(rule: str) -> tuple[str, ...]:
@@ -70,8 +70,10 @@ def _judge(statement: Statement, certificate: Certificate, facts: Facts) -> Judg
     return Judgement(verdict, named("theorem"), named("fact"), threshold, constant)
 
 
-def _check(root: Goal, proof: Step | None) -> Iterator[tuple[Goal, Step]]:
+def check(root: Goal, proof: Step | None) -> Iterator[tuple[Goal, Step]]:
+    """Each step with its goal, once the step has been accepted."""
     stack = [(root, proof)]
+    lemmas: dict[tuple[Term, Term, int, int], Goal] = {}
     while stack:
         goal, step = stack.pop()
         if step is None or step.rule not in RULES:
@@ -80,7 +82,13 @@ def _check(root: Goal, proof: Step | None) -> Iterator[tuple[Goal, Step]]:
         require_well_formed(*[arg for arg in step.args if isinstance(arg, Term)])
         subgoals = RULES[step.rule](goal, *step.args)
         require(len(subgoals) == len(step.premises), f"a use of `{step.rule}` has the wrong number of premises")
-        stack.extend(zip(subgoals, step.premises, strict=True))
+        pending = list(zip(subgoals, step.premises, strict=True))
+        if step.rule in ("lemma", "eventual_lemma"):  # the very same proof of the same lemma is checked once
+            lemma, its_proof = pending[0]
+            key = lemma.formula, lemma.assumption, id(lemma.base.limit), id(its_proof)
+            pending = pending[key in lemmas :]
+            lemmas[key] = lemma  # which keeps its limit alive, and so its id its own
+        stack.extend(pending)
         yield goal, step
 
 

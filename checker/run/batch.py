@@ -10,16 +10,18 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Self
 
+from checker.kernel.certificate import Step
 from checker.language.claims import Claim
 from checker.run.decide import decide
 from checker.run.gate import NEGATIVE
 from checker.run.options import Options
 from checker.run.result import Memory, Result, Run, cited, expectation
-from checker.run.workers import Lost, Workers, attempt
+from checker.run.workers import Lost, Workers, attempt, next_ready
 
 GRACE_SECONDS = 1.0  # from the last soft deadline to the kill
 
 Progress = Callable[[int, int], None]  # claims done, of how many
+Proofs = dict[str, Step]
 
 
 class Batch:
@@ -95,9 +97,23 @@ class Batch:
         ]
 
     def _answers(self, positions: list[int], tick: Callable[[], None]) -> Iterator[tuple[int, dict[str, Any] | Lost]]:
+        coming = set(positions)
+
+        def inputs(position: int) -> tuple[Proofs] | None:
+            """A claim waits for those that it cites, and so need not prove them again."""
+            cites = {c.claim.id: self._positions.get(self._key(c.claim)) for c in self._claims[position].citations}
+            if any(other in coming and other not in self._decided for other in cites.values()):
+                return None
+            found = {name: self._decided[other].certificate for name, other in cites.items() if other in self._decided}
+            usable = {name: c for name, c in found.items() if c and c.verdict == "proved" and c.hypotheses is None}
+            return ({name: c.proof for name, c in usable.items() if c.proof},)
+
         if self._workers:
-            return self._workers.run(positions, tick)
-        return ((position, attempt(self._job, self._claims[position])) for position in positions)
+            yield from self._workers.run(positions, tick, inputs)
+            return
+        waiting = dict.fromkeys(positions)
+        while job := next_ready(waiting, inputs):
+            yield job[0], attempt(self._job, self._claims[job[0]], *job[1])
 
     def _recall(self, position: int) -> bool:
         claim = self._claims[position]
@@ -142,9 +158,11 @@ class Batch:
         return result
 
 
-def _findings(options: Options, claim: Claim) -> dict[str, Any]:
+def _findings(options: Options, claim: Claim, proofs: Proofs) -> dict[str, Any]:
     """A result's fields without the claim, which the parent already has."""
-    return {name: value for name, value in vars(decide(claim, options)).items() if name != "claim"}
+    return {
+        name: value for name, value in vars(decide(claim, replace(options, proofs=proofs))).items() if name != "claim"
+    }
 
 
 def _essence(claim: Claim) -> Hashable:

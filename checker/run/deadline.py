@@ -3,6 +3,7 @@
 import signal
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from types import FrameType
 from typing import TypeVar
@@ -35,7 +36,8 @@ def until(moment: float, work: Callable[[], T]) -> T | None:
     def interrupt(_: int, frame: FrameType | None) -> None:
         global interruptions
         # Only inside `work`, and never inside an import: a half-loaded extension module cannot be loaded again.
-        while frame is not None and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        # A weak reference's callback would print the exception and drop it.
+        while frame is not None and not frame.f_code.co_filename.startswith(("<frozen importlib", weakref.__file__)):
             if frame.f_code is guarded.__code__:
                 interruptions += 1
                 raise _OutOfTime

@@ -2,13 +2,14 @@
 
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from checker.grid import Reading
+from checker.kernel.certificate import Step
 from checker.language.claims import Claim
 from checker.language.errors import suggestion
 from checker.run.errors import BadInput
@@ -26,6 +27,7 @@ class Options:
     grid_only: bool = False
     replay_only: bool = False
     explain: bool = False  # put the proof into words
+    proofs: Mapping[str, Step] = field(default_factory=dict)  # of the claims that the one at hand cites, by id
     narrow: bool = False  # spend time on finding the hypotheses that the proof can do without
     points: Callable[[Claim], AbstractContextManager[Callable[[Reading], None]]] | None = None  # gets every grid point
 

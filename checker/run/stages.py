@@ -65,7 +65,8 @@ def proof(result: Result, options: Options) -> Certificate | None:
         return None  # it is not vacuous, and refuting it is the work of other stages
     from checker.search.prover import find_certificate
 
-    attempt = find_certificate(result.claim, steps // FACT_SHARE if result.claim.is_fact else steps, witness)
+    steps = steps // FACT_SHARE if result.claim.is_fact else steps
+    attempt = find_certificate(result.claim, steps, witness, options.proofs)
     if not result.claim.is_fact:
         result.stuck, result.advice = attempt.stuck, attempt.advice
     return attempt.certificate

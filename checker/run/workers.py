@@ -12,7 +12,6 @@ import sys
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -24,6 +23,8 @@ from checker.run import deadline
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
+# What a job takes from the answers of those before it, as further arguments, or None while they are not all there.
+Inputs = Callable[[int], tuple[Any, ...] | None]
 
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 START_UP_SECONDS = 60.0
@@ -54,7 +55,7 @@ class _Worker:
 class Workers(Generic[Job, Answer]):
     """Applies `function` to jobs. A worker gets all the jobs when it starts, so that only positions cross the pipe."""
 
-    def __init__(self, function: Callable[[Job], Answer], jobs: Sequence[Job], *, size: int, seconds: float) -> None:
+    def __init__(self, function: Callable[..., Answer], jobs: Sequence[Job], *, size: int, seconds: float) -> None:
         self._function, self._jobs, self._size, self._seconds = function, jobs, size, seconds
         self._idle: list[_Worker] = []
         self._busy: dict[Connection, _Worker] = {}
@@ -73,27 +74,28 @@ class Workers(Generic[Job, Answer]):
             self._busy.clear()
 
     def run(
-        self, positions: Iterable[int], tick: Callable[[], None] = lambda: None
+        self, positions: Iterable[int], tick: Callable[[], None] = lambda: None, inputs: Inputs = lambda position: ()
     ) -> Iterator[tuple[int, Answer | Lost]]:
         """Each job's answer as soon as it is there. `tick` is called at least every `TICK_SECONDS`."""
-        waiting = deque(positions)
+        waiting = dict.fromkeys(positions)
         while waiting or self._busy:
-            while waiting and len(self._busy) < self._size:
-                self._assign(waiting.popleft())
+            while len(self._busy) < self._size and (job := next_ready(waiting, inputs)):
+                self._assign(*job)
             heard = wait(list(self._busy), TICK_SECONDS)
             for worker in list(self._busy.values()):
                 yield from self._hear(worker) if worker.pipe in heard else self._watch(worker)
             tick()
 
-    def _assign(self, position: int) -> None:
+    def _assign(self, position: int, arguments: tuple[Any, ...]) -> None:
         with _interrupts_held():  # or Ctrl-C could come between starting a process and noting it down
             while self._idle and not self._idle[-1].process.is_alive():
                 _stop(self._idle.pop())
             worker = self._idle.pop() if self._idle else self._start()
             worker.position, worker.since = position, time.monotonic()
             self._busy[worker.pipe] = worker
-        with suppress(OSError):  # a worker that has just died is reported when its pipe is read
-            worker.pipe.send(position)
+        attempt(
+            worker.pipe.send, (position, arguments)
+        )  # a worker that has just died is reported when its pipe is read
 
     def _start(self) -> _Worker:
         context: Any = multiprocessing.get_context(START_METHOD)
@@ -135,6 +137,15 @@ class Workers(Generic[Job, Answer]):
         return worker.position, Lost(reason, crashed, time.monotonic() - worker.since)
 
 
+def next_ready(waiting: dict[int, None], inputs: Inputs) -> tuple[int, tuple[Any, ...]] | None:
+    """Takes out the first job that waits for no other."""
+    for position in waiting:
+        if (arguments := inputs(position)) is not None:
+            del waiting[position]
+            return position, arguments
+    return None
+
+
 def _stop(worker: _Worker) -> None:
     worker.process.kill()
     worker.process.join()
@@ -153,7 +164,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, function: Callable[[Job], Answer], jobs: Sequence[Job]) -> None:
+def _serve(pipe: Connection, function: Callable[..., Answer], jobs: Sequence[Job]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole process group; the parent acts on it
     _die_with_parent()
     os.dup2(2, 1)  # what a library prints must not end up inside the JSON
@@ -161,18 +172,19 @@ def _serve(pipe: Connection, function: Callable[[Job], Answer], jobs: Sequence[J
         pipe.send("ready")
         while True:
             interruptions = deadline.interruptions
-            answer = attempt(function, jobs[pipe.recv()])
+            position, arguments = pipe.recv()
+            answer = attempt(function, jobs[position], *arguments)
             # Code that was cut off may have left its caches half written, and no other job should inherit those.
             reusable = deadline.interruptions == interruptions and not isinstance(answer, Lost)
             if unsent := attempt(pipe.send, (answer, reusable)):
                 pipe.send((unsent, False))
 
 
-def attempt(function: Callable[[Job], Answer], job: Job) -> Answer | Lost:
+def attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | Lost:
     start, limit = time.monotonic(), sys.getrecursionlimit()
     sys.setrecursionlimit(max(RECURSION_LIMIT, limit))
     try:
-        return function(job)
+        return function(*arguments)
     except Exception as error:
         reason = f"the checker crashed ({type(error).__name__}: {error})"
         return Lost(reason, True, time.monotonic() - start, traceback.format_exc(-20))

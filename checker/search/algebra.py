@@ -183,6 +183,8 @@ def roots(context: Context, p: Poly, target: Term) -> list[Root]:
 
 def _undone(context: Context, atom: Term, k: Any, value: Term, slope: Term, target: Term) -> list[Root]:
     """Where slope*(atom^k - value) >= 0."""
+    if k < 0 and context.shows(atom > 0) and context.shows(value <= 0):
+        return []  # a positive power never gets there
     slope = slope if k > 0 else -slope
     if atom.op == "exp" and atom is not target:
         found = [(atom.args[0], apply("ln", value) / k, slope)]

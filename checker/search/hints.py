@@ -6,12 +6,13 @@ from collections.abc import Callable
 
 from checker.kernel.certificate import Step
 from checker.kernel.domain import holds
+from checker.kernel.statement import Limit
 from checker.kernel.terms import Term, all_of, apply, negation, substitute
 from checker.language.claims import Citation, Claim
 from checker.search.plans import Move, Moves, Node, Plan, Premise, have, split
 from checker.search.samples import Samples
 
-ProofOf = Callable[[Claim], Step | None]
+ProofOf = Callable[[Claim, Limit | None], Step | None]  # of a cited claim, under the limit of the one that cites it
 
 
 def facts_of(claim: Claim) -> dict[str, Claim]:
@@ -33,7 +34,8 @@ def hinted(claim: Claim, proof_of: ProofOf, node: Node) -> Moves:
             return split(cases[0], *halves)
         plan: Premise = 0
         for citation in reversed(citations):  # each in the cases where its hypotheses hold
-            if not samples.denies(substitute(all_of(*citation.claim.statement.hypotheses), _values(claim, citation))):
+            needed = substitute(all_of(*citation.claim.statement.hypotheses), _values(claim, citation))
+            if node.context.limit or not samples.denies(needed):
                 plan = _using(claim, citation, proof_of, plan)
         return plan
 
@@ -51,7 +53,10 @@ def _values(claim: Claim, citation: Citation) -> dict[Term, Term]:
 def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -> Plan:
     cited, statement = citation.claim, citation.claim.statement
     own, values = {name.value for name in claim.statement.variables}, _values(claim, citation)
-    if statement.limit is not None:  # its threshold joins ours, so it is proved in place
+    limit = statement.limit and claim.statement.limit
+    if statement.limit and (
+        statement.limit.constant is not None or statement.limit.small or not limit
+    ):  # proved in place
         inner: Premise = 0
         for earlier in reversed(cited.citations):
             inner = _using(claim, earlier, proof_of, inner)
@@ -66,7 +71,7 @@ def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -
         if cited.is_fact:
             return Plan("fact", (cited.id, *values.values()), (0, after))
         args = (cited.id, all_of(*statement.hypotheses), holds(statement.conclusion), *values.values())
-        return Plan("lemma", args, (lambda: proof_of(cited), 0, after))
+        return Plan("eventual_lemma" if limit else "lemma", args, (lambda: proof_of(cited, limit), 0, after))
 
     if ends is None:
         return use(then)

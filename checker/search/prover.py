@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
+from types import MappingProxyType
 
 from checker.kernel.certificate import Certificate, Decision, Rejected, Step
 from checker.kernel.context import Context
 from checker.kernel.domain import holds
 from checker.kernel.normal import Meter
-from checker.kernel.replay import main_goal, point_goal, replay
+from checker.kernel.replay import check, main_goal, point_goal, replay
 from checker.kernel.rules.goal import Goal
+from checker.kernel.statement import Limit
 from checker.kernel.terms import Term, all_of
 from checker.language.claims import Claim
 from checker.search import points
@@ -27,9 +30,12 @@ from checker.search.sampling import Scene
 from checker.search.tactics import TACTICS
 
 WORK_A_STEP = 150
-LEMMA_WORK = 400_000  # for a cited claim, whoever cites it
+LEMMA_WORK = 600_000  # for a cited claim, whoever cites it
 WITNESS_WORK = 50_000  # for a point that meets the hypotheses, once the claim has its proof
 NARROWING_STEPS = 100
+
+Proofs = Mapping[str, Step]  # by the ids of their claims
+_NO_PROOFS: Proofs = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,11 @@ class Attempt:
     advice: str = ""
 
 
-def find_certificate(claim: Claim, steps: int, witness: Mapping[Term, Term] | None = None) -> Attempt:
-    """`witness` is a point that is known to meet the hypotheses."""
-    search = Search(claim, steps)
+def find_certificate(
+    claim: Claim, steps: int, witness: Mapping[Term, Term] | None = None, known: Proofs = _NO_PROOFS
+) -> Attempt:
+    """`witness` is a point that is known to meet the hypotheses. `known` spares the search for cited claims."""
+    search = Search(claim, steps, known)
     with floating():
         with suppress(Rejected):  # the work is spent, or the claim is too large for the normal form
             if certificate := search.certificate(witness):
@@ -69,17 +77,29 @@ def narrow(claim: Claim, certificate: Certificate) -> Certificate:
     return certificate
 
 
-def _engine(claim: Claim, library: Library, root: Term | None = None) -> Engine:
-    hints = Tactic(partial(hinted, claim, _cited_proof), 0, lambda node: node.origin is None and node.formula is root)
+def _engine(claim: Claim, library: Library, root: Term | None = None, known: Proofs = _NO_PROOFS) -> Engine:
+    def proof_of(cited: Claim, limit: Limit | None) -> Step | None:
+        if cited.id in known and cited.statement.limit == limit:
+            return known[cited.id]
+        if cited.id in known:  # with more parameters, the same proof serves as a rule
+            with suppress(Rejected):
+                deque(check(_general_goal(cited, holds(cited.statement.conclusion), limit), known[cited.id]), 0)
+                return known[cited.id]
+        return _cited_proof(cited, limit)
+
+    hints = Tactic(partial(hinted, claim, proof_of), 0, lambda node: node.origin is None and node.formula is root)
     return Engine((hints, *TACTICS), frozenset(claim.statement.variables), library)
 
 
-def _general_proof(claim: Claim, conclusion: Term, library: Library) -> Step | None:
-    """Found with work of its own, so that what a claim may spend does not depend on what was proved before it."""
+def _general_goal(claim: Claim, conclusion: Term, limit: Limit | None = None) -> Goal:
+    """With work of its own, so that what a claim may spend does not depend on what was proved before it."""
     facts = {name: fact.statement for name, fact in facts_of(claim).items()}
-    goal = Goal(Context(Meter(LEMMA_WORK), facts), conclusion, holds(all_of(*claim.statement.hypotheses)))
+    return Goal(Context(Meter(LEMMA_WORK), facts, limit), conclusion, holds(all_of(*claim.statement.hypotheses)))
+
+
+def _general_proof(claim: Claim, conclusion: Term, library: Library, limit: Limit | None = None) -> Step | None:
     with suppress(Rejected):
-        return _engine(claim, library, conclusion).prove(goal)
+        return _engine(claim, library, conclusion).prove(_general_goal(claim, conclusion, limit))
     return None
 
 
@@ -94,12 +114,13 @@ def _library_proof(claim: Claim) -> Step | None:
 
 
 @lru_cache(maxsize=256)
-def _cited_proof(claim: Claim) -> Step | None:
-    return _general_proof(claim, holds(claim.statement.conclusion), Library(_library_proof, standing(claim)))
+def _cited_proof(claim: Claim, limit: Limit | None) -> Step | None:
+    return _general_proof(claim, holds(claim.statement.conclusion), Library(_library_proof, standing(claim)), limit)
 
 
 class Search:
-    def __init__(self, claim: Claim, steps: int) -> None:
+    def __init__(self, claim: Claim, steps: int, known: Proofs = _NO_PROOFS) -> None:
+        self.known = known
         self.claim, self.statement, self.meter = claim, claim.statement, Meter(steps * WORK_A_STEP)
         self.facts = {name: fact.statement for name, fact in facts_of(claim).items()}
         self.engine = _engine(claim, Library(_library_proof))
@@ -107,11 +128,11 @@ class Search:
 
     def proof(self, verdict: Decision, used: tuple[int, ...] | None = None) -> Step | None:
         goal = main_goal(self.statement, verdict == "vacuous", self.meter, self.facts, used)
-        return _engine(self.claim, self.engine.library, goal.formula).prove(goal)
+        return _engine(self.claim, self.engine.library, goal.formula, self.known).prove(goal)
 
     def certificate(self, witness: Mapping[Term, Term] | None) -> Certificate | None:
         goal = self.goal = main_goal(self.statement, False, self.meter, self.facts)
-        self.engine = _engine(self.claim, self.engine.library, goal.formula)
+        self.engine = _engine(self.claim, self.engine.library, goal.formula, self.known)
         scene = self.engine.scene(goal.context)
         if witness is None and (goal.context.absurd or not scene.samples.size):
             if proof := self.engine.prove(main_goal(self.statement, True, self.meter, self.facts), ALLOWANCES[:5]):

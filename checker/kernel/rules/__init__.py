@@ -30,5 +30,6 @@ _ALL: tuple[Callable[..., list[Goal]], ...] = (
     logic.theorem,
     logic.fact,
     logic.lemma,
+    logic.eventual_lemma,
 )
 RULES = {rule.__name__: rule for rule in _ALL}

@@ -140,6 +140,17 @@ def lemma(goal: Goal, name: str, hypothesis: Term, conclusion: Term, *values: Te
     return [proved, *_use(goal, Statement((hypothesis,), conclusion), values)]
 
 
+def eventual_lemma(goal: Goal, name: str, hypothesis: Term, conclusion: Term, *values: Term) -> list[Goal]:
+    """A lemma that holds for large N. Its threshold joins the goal's, so it serves at the same N and parameters."""
+    require_formulas(hypothesis, conclusion)
+    limit, statement = goal.context.limit, Statement((hypothesis,), conclusion)
+    require(limit is not None, "the goal is not under a limit")
+    empty = Context(goal.base.meter, goal.base.facts, limit)
+    moved = [x for x, value in zip(statement.variables, values, strict=False) if value is not x]
+    require(empty.variables.isdisjoint(moved), "the limit's variables must stand for themselves")
+    return [Goal(empty, conclusion, holds(hypothesis)), *_use(goal, statement, values)]
+
+
 def _use(goal: Goal, statement: Statement, values: tuple[Term, ...]) -> list[Goal]:
     """`values` stand for the statement's variables, in their order."""
     require(statement.limit is None and len(values) == len(statement.variables), "that is not an instance")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from gmpy2 import mpq
 
+from checker.kernel.domain import derivative
 from checker.kernel.poly import Monomial, as_term, atoms, scaled
 from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
 from checker.search import symbolic
-from checker.search.algebra import by_dependence, operations, quotient, size
+from checker.search.algebra import ROUGH, by_dependence, operations, quotient, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
 from checker.search.samples import has_sequence
 from checker.search.tactics.anchors import Anchor
@@ -56,7 +57,12 @@ def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
     if k not in ratio.free and ratio is not ONE and k not in node.context.canonical(body / ratio**k).free:
         yield body / (ratio - 1)
         return
-    if size(body) <= 24 and operations(body).isdisjoint({"floor", "ceil", "min", "max", "if", "sum", "prod"}):
+    if not operations(body).isdisjoint(ROUGH - {"factorial"}):
+        return
+    curved = any(
+        t.op == "exp" and k in derivative(t.args[0], k).free for t in subterms(body) if "factorial" not in operations(t)
+    )
+    if size(body) <= 24 and not curved:
         node.context.meter.spend(3000)
         if operations(body).isdisjoint({"ln"}) and (exact := symbolic.antidifference(body, k)) is not None:
             yield exact

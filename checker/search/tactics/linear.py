@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from checker.kernel.rules.goal import positive
 from checker.kernel.terms import FALSE, ONE, ZERO, Term, apply, num
 from checker.search.algebra import by_power, contains, outer_subterms, quotient, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Premise, combine, have
+from checker.search.sampling import Fact
 from checker.search.tactics import anchors
 
 MOST_COLUMNS = 900
@@ -182,26 +184,47 @@ def _attempt(node: Node, level: int) -> Moves:
         yield Move(0, combine(total, *signs))
 
 
+def _ratios(node: Node, fact: Poly) -> Iterator[Term]:
+    """Multiples of a fact that would cancel several terms of the goal, or all those with some large atom."""
+    pairs = Counter([(product(m, raised(n, -1)), c / d) for m, c in node.poly.items() for n, d in fact.items()])
+    yield from (monomial_term(*pair) for pair, count in pairs.most_common(2) if count > 1)
+    for target in dict.fromkeys([max(atoms(fact), key=size), *[atom for atom in atoms(fact) if atom.op in _HEAVY]]):
+        own, given = by_power(node.poly, target), by_power(fact, target)
+        if (k := max(given, key=abs)) in own:
+            yield quotient(own[k], given[k])
+
+
+def _cleared(node: Node, fact: Fact) -> Fact:
+    """Without its denominators, as the goal is by now."""
+    c, m = node.context.split(fact.poly)
+    if any(k < 0 for _, k in m) and len(tops := [atom for atom, k in m if atom.op == "add" and k == 1]) == 1:
+        for top in (tops[0], -tops[0]):
+            if node.context.knows(p := node.context.poly(top), fact.relation):
+                return Fact(p, fact.relation, as_term(p))
+    return fact
+
+
 def by_one_fact(node: Node) -> Moves:
     """A cited step is as a rule used whole: a multiple of it takes a part out of the goal, and leaves less."""
-    context, found = node.context, []
+    context, found = node.context, {}
     for fact in reversed(node.scene.facts):
-        if fact.relation == "=" or not any(atom.args and atom.op != "add" and atom.free for atom in atoms(fact.poly)):
+        shared = [atom for atom in atoms(fact.poly) if atom.args and atom.free and atom in node.atoms]
+        if fact.relation == "=" or not shared or len(fact.poly) * len(node.poly) > 2000:
             continue
-        heaviest = max(atoms(fact.poly), key=size)
-        for target in dict.fromkeys([heaviest, *[atom for atom in atoms(fact.poly) if atom.op in _HEAVY]]):
-            own, given = by_power(node.poly, target), by_power(fact.poly, target)
-            k = max(given, key=abs)
-            if k in own and node.samples.signs(ratio := quotient(own[k], given[k])) == {1}:
+        fact = fact if any(k < 0 for m in node.poly for _, k in m) else _cleared(node, fact)
+        for ratio in dict.fromkeys(_ratios(node, fact.poly)):
+            if node.samples.signs(ratio) == {1} and node.hopeful(node.term - ratio * fact.term >= 0):
                 c, m = context.split(context.poly(node.term - ratio * fact.term))
                 rest = monomial_term(m, c) if c else ZERO
                 strictly = node.strict and fact.relation == ">" and 0 in node.samples.signs(rest)
                 left = positive(rest, node.strict and not strictly)
-                if size(rest) < size(node.term) and not contains(rest, target) and node.hopeful(left):
+                frees = any(atom.op in _HEAVY and not contains(rest, atom) for atom in shared)
+                simpler = size(rest) < size(node.term) and rest.free <= node.term.free
+                if (simpler or frees) and node.hopeful(left):
                     signs = positive(ratio, strictly), (positive(fact.term, strictly), BOUNDS), left
-                    found.append((size(rest), combine(ratio * fact.term + rest, *signs)))
-    for rank, (_, plan) in enumerate(sorted(found, key=lambda pair: pair[0])[:2]):
-        yield Move(2 * rank, plan)
+                    found[rest] = combine(ratio * fact.term + rest, *signs)
+    for rank, rest in enumerate(sorted(found, key=size)[:2]):
+        yield Move(2 * rank + (size(rest) >= size(node.term)), found[rest])
 
 
 def linear_facts(node: Node) -> Moves:

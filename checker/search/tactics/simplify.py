@@ -43,6 +43,9 @@ def side_conditions(node: Node) -> Moves:
 def powers_in_sums(node: Node) -> Moves:
     """As outside a sum, a power has a normal form only once its base is known to be positive."""
     for total in [term for term in node.subterms if term.op in ("sum", "prod", "series")]:
+        positive_terms = apply("all", *total.args[:-1], total.args[-1] > 0)
+        if total.op == "prod" and positive_terms not in node.context.assumed and node.hopeful(positive_terms):
+            yield Move(0, have(positive_terms))  # and then the product is the exponential of a sum
         for power in subterms(total.args[-1]):
             if power.op in ("pow", "ln") and total.args[0] not in power.args[0].free and power.args[0].free:
                 base = power.args[0]

@@ -12,7 +12,7 @@ from gmpy2 import is_nan, mpfr
 from checker.kernel.domain import derivative
 from checker.kernel.poly import Poly, as_term, monomial_term, plus
 from checker.kernel.rules.goal import positive
-from checker.kernel.terms import FORMULAS, ONE, SEQUENCES, ZERO, Term, fresh, num, ordered, substitute
+from checker.kernel.terms import FORMULAS, ONE, SEQUENCES, ZERO, Term, apply, fresh, num, ordered, substitute, subterms
 from checker.search.algebra import ROUGH, by_dependence, by_power, contains, factorised, parts, replaced, roots, size
 from checker.search.plans import Move, Moves, Node, Plan, Premise, combine, split
 from checker.search.samples import Samples
@@ -124,6 +124,23 @@ class Path:
                 if found == 2:
                     return
 
+    def from_zero(self, anchor: Anchor) -> Iterator[tuple[int, Plan]]:
+        """exp(p*ln(z)) has no value at 0, where the power that it stands for has one."""
+        log = apply("ln", self.z)
+        atoms = [
+            t for t in subterms(self.function) if t.op == "exp" and log in t.args[0].args and t.args[0].op == "mul"
+        ]
+        powers = {t: self.z ** apply("mul", *[factor for factor in t.args[0].args if factor is not log]) for t in atoms}
+        if not powers:
+            yield from self.from_anchor(anchor)
+            return
+        path = Path(self.node, self.target, substitute(self.function, powers))
+        path.take_as_it_is()
+        for cost, plan in path.from_anchor(anchor):
+            for exponent in [power.args[1] for power in powers.values()]:
+                plan = plan if self.node.context.shows(exponent > 0) else split(exponent > 0, plan)
+            yield cost + 1, plan
+
     def through(self, divisor: Term, function: Term, plan: Plan) -> Plan:
         if divisor is ONE:
             return plan
@@ -183,7 +200,7 @@ def _moves(node: Node, target: Term, found: Iterable[Anchor]) -> Iterator[tuple[
     path, candidates = Path(node, target), _distinct(node, found)
     served = False
     for anchor in candidates:
-        for cost, plan in path.from_anchor(anchor):
+        for cost, plan in path.from_anchor(anchor) if anchor.value is not ZERO else path.from_zero(anchor):
             served = served or anchor.cost <= 1
             yield Move(anchor.cost + cost, plan), path.at(anchor.value)
     if served or path.z not in path.function.free:
@@ -298,8 +315,11 @@ def _around(node: Node, path: Path, value: Term, cost: int) -> Moves:
     guided = sum(isinstance(half, Plan) for half in halves)
     if guided:
         yield Move(cost + (1 if guided == 2 else 4), split(target >= value, *halves))
-    if len(signs) == 2 and -1 not in samples.signs(path.at(value)):
+    least = samples.signs(path.at(value))
+    if len(signs) == 2 and -1 not in least:
         yield Move(cost + 5, split(target >= value))
+    elif {1, -1} <= least and cost:  # where the least value is negative, the assumptions must keep the target from it
+        yield Move(cost + 4, split(path.at(value) >= 0))
 
 
 def _tight_values(node: Node, path: Path) -> Iterator[tuple[int, Term]]:

@@ -89,7 +89,7 @@ def _placements(node: Node, m: Monomial, sums: list[Term], k: Term) -> Iterator[
     if not own:
         yield ONE, monomial_term(m, c) / (last - first + 1), first <= last
     yield None, None, None
-    for atom in sums if not own else ():
+    for atom in sums if not own and len(sums) > 1 else ():
         if node.samples.signs(atom) == {1}:
             yield atom, under(atom), atom > 0
 

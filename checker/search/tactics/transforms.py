@@ -23,18 +23,29 @@ def by_logarithms(node: Node, greater: Term, smaller: Term, then: Premise = 0) -
     return plan
 
 
+def _is_product(node: Node) -> bool:
+    """Whether each side is a product, in which no sum holds an exponential."""
+    if len(node.poly) == 2:
+        return True
+    return all(any(a.op in ("exp", "factorial") and a.free for a, _ in m) for m in node.poly) and not _buried(
+        node, *sides(node)
+    )
+
+
 def product_logarithms(node: Node) -> Moves:
-    return logarithms(node) if len(node.poly) == 2 else iter(())
+    return logarithms(node) if _is_product(node) else iter(())
 
 
 def sum_logarithms(node: Node) -> Moves:
-    return logarithms(node) if len(node.poly) > 2 else iter(())
+    return iter(()) if _is_product(node) else logarithms(node)
 
 
 def logarithms(node: Node) -> Moves:
     """Worth it where a variable is in an exponent, or the exponents are high."""
     powers = [(atom, k) for m in node.poly for atom, k in m if atom.free]
     if not any(atom.op in ("exp", "factorial") or k > 8 or k.denominator > 3 for atom, k in powers):
+        return
+    if any(atom.op in ("sum", "abs") and not node.context.shows(atom > 0) for atom, _ in powers):
         return
     groupings = [sides(node)]
     for atom in node.atoms:  # or the terms with one exponential against all others
