@@ -24,7 +24,7 @@ from checker.kernel.poly import (
     single,
 )
 from checker.kernel.ranges import Range
-from checker.kernel.terms import PI, Term, apply, fresh, instance, negation, num, substitute
+from checker.kernel.terms import PI, RELATIONS, Term, apply, fresh, instance, negation, num, substitute
 
 MOST_UNROLLED = 48  # terms of a sum, factors of a product or of a factorial
 
@@ -219,6 +219,8 @@ class Rewrites(Algebra):
             return self.poly(then)
         if self.shows(negation(condition)):
             return self.poly(otherwise)
+        if condition.op in RELATIONS:
+            condition = apply(condition.op, self.canonical(condition.args[0] - condition.args[1]), 0)
         return single(apply("if", condition, self.canonical(then), self.canonical(otherwise)))
 
     def _at(self, sequence: Term, index: Term, *_: Term) -> Poly | None:

@@ -86,9 +86,13 @@ class Engine:
 
     def scene(self, context: Context, origin: Scene | None = None) -> Scene:
         if context not in self.scenes:
-            related = origin and origin.context.limit is context.limit and origin.variables >= self.variables
-            extends = related and origin and all(literal in context.assumed for literal in origin.context.assumed)
-            self.scenes[context] = Scene(context, origin if extends else None, self.variables)
+            extends = (
+                origin
+                and origin.context.limit is context.limit
+                and origin.context.assumed.keys() <= context.assumed.keys()
+            )
+            variables = self.variables if origin is None else origin.variables if extends else frozenset()
+            self.scenes[context] = Scene(context, origin if extends else None, variables)
         return self.scenes[context]
 
     def _state(self, goal: Goal, origin: Node | None) -> _State:

@@ -17,7 +17,7 @@ from checker.kernel.normal import Meter
 from checker.kernel.replay import check, main_goal, point_goal, replay
 from checker.kernel.rules.goal import Goal
 from checker.kernel.statement import Limit
-from checker.kernel.terms import Term, all_of
+from checker.kernel.terms import FORMULAS, Term, all_of
 from checker.language.claims import Claim
 from checker.search import points
 from checker.search.advice import advice
@@ -27,7 +27,7 @@ from checker.search.library import Library, position, standing
 from checker.search.limits.paths import Paths
 from checker.search.samples import floating
 from checker.search.sampling import Scene
-from checker.search.tactics import TACTICS
+from checker.search.tactics import TACTICS, abstraction
 
 WORK_A_STEP = 150
 LEMMA_WORK = 600_000  # for a cited claim, whoever cites it
@@ -88,7 +88,9 @@ def _engine(claim: Claim, library: Library, root: Term | None = None, known: Pro
         return _cited_proof(cited, limit)
 
     hints = Tactic(partial(hinted, claim, proof_of), 0, lambda node: node.origin is None and node.formula is root)
-    return Engine((hints, *TACTICS), frozenset(claim.statement.variables), library)
+    lets = tuple([value for _, value in claim.lets if value.op not in FORMULAS | {"lambda"}])
+    naming = Tactic(partial(abstraction.named_terms, lets), 0, abstraction.is_as_written)
+    return Engine((hints, naming, *TACTICS), frozenset(claim.statement.variables), library)
 
 
 def _general_goal(claim: Claim, conclusion: Term, limit: Limit | None = None) -> Goal:

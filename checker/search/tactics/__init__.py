@@ -6,6 +6,7 @@ from checker.kernel.terms import RELATIONS
 from checker.search.algebra import operations
 from checker.search.engine import Tactic
 from checker.search.plans import Node
+from checker.search.samples import has_sequence
 from checker.search.tactics import (
     binomials,
     boxes,
@@ -68,17 +69,19 @@ TACTICS = (
     Tactic(sums.align, 0, _holding(*_SUMS, among=_arithmetic)),
     Tactic(equations.substitutions, 0, _arithmetic),
     Tactic(closed_forms.series, 0, _holding("series")),
+    Tactic(linear.linear_facts),
     Tactic(linear.by_one_fact),
     Tactic(generalise.subterm, 0, _relation),
     Tactic(closed_forms.theorems, 1, _holding("sum")),
-    Tactic(binomials.estimates, 1),
-    Tactic(simplify.side_conditions, 0, _relation),
-    Tactic(simplify.factor),
     Tactic(limits.growth),
+    Tactic(binomials.estimates, 1),
+    Tactic(integers.induction, 3, _holding("sum", "prod", among=_is("="))),
+    Tactic(simplify.side_conditions, 0, _relation),
+    Tactic(transforms.written_logarithms),
+    Tactic(simplify.factor),
     Tactic(linear.clash, 0, _always),
     Tactic(limits.fleeting, 1, _under_limit),
     Tactic(integers.rounding),
-    Tactic(linear.linear_facts),
     Tactic(sums.termwise, 1, _holding("sum", among=lambda node: node.is_inequality)),
     Tactic(simplify.powers_in_sums, 0, _holding(*_SUMS)),
     Tactic(closed_forms.bounds, 1, _holding("sum")),
@@ -97,6 +100,9 @@ TACTICS = (
     Tactic(limits.constant, 2),
     Tactic(logic.assumed_cases, 2, _always),
     Tactic(substitution.estimate_atoms, 3),
+    Tactic(sums.single_terms, 1, lambda node: _relation(node) and has_sequence(node.formula)),
+    Tactic(simplify.assumed_pieces, 2, _relation),
+    Tactic(sums.any_instance, 3, _relation),
     Tactic(integers.exhaust, 1, _arithmetic),
     Tactic(sums.empty_or_not, 2, _holding(*_SUMS)),
     Tactic(integers.induction, 3, _arithmetic),

@@ -5,11 +5,12 @@ from __future__ import annotations
 from gmpy2 import mpq
 
 from checker.kernel.poly import as_term, constant, content, plus, scaled
-from checker.kernel.terms import Term, apply, equal, fresh, num, substitute
-from checker.search.algebra import contains, operations
-from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
+from checker.kernel.terms import Term, apply, equal, fresh, instance, num, substitute
+from checker.search.algebra import contains, operations, outer_subterms, parts
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, have, split
 from checker.search.tactics import anchors
 from checker.search.tactics.substitution import variables
+from checker.search.tactics.sums import parted
 
 MOST_VALUES = 48
 
@@ -78,6 +79,22 @@ def residues(node: Node) -> Moves:
                 yield Move(5, Plan("cases", (cases,)))
 
 
+def _last_terms_apart(statement: Term, k: Term) -> Premise:
+    """In the step from k to k + 1, each sum or product that gains a term shows it."""
+    plan: Premise = 0
+    for binder in outer_subterms(statement):
+        if (
+            binder.op in ("sum", "prod")
+            and k in binder.args[2].free
+            and k not in binder.args[1].free | binder.args[3].free
+        ):
+            longer, cut = substitute(binder, {k: k + 1}), binder.args[2]
+            new = apply("add" if binder.op == "sum" else "mul", binder, instance(binder, cut + 1))
+            if binder.args[2] is k or (cut.op == "add" and cut.args.count(k) == 1):
+                plan = Plan("rewrite", (longer, new), (parted(longer, cut)[1], plan))
+    return plan
+
+
 def induction(node: Node) -> Moves:
     """On a variable that counts something: the length of a sum, a factorial, or a power."""
     counting = ("factorial", "sum", "prod", "exp", "pow", "gcd", "at", "mod")
@@ -90,7 +107,7 @@ def induction(node: Node) -> Moves:
         if target.op != "int" or all(atom.op == "mod" for atom in counted):
             continue
         cost = 6 if all(atom.op in ("exp", "mod") for atom in counted) and node.is_inequality else 3
-        k = fresh("k", "int", node.scene.variables | node.formula.free)
+        k = fresh("k", "int", node.scene.variables | {t for t in parts(node.formula) if t.op == "int"})
         starts = [*anchors.assumed(node, target), *anchors.ends(node, target)]
         for start in {as_term(node.context.poly(s.value)): s for s in reversed(starts)}:
             side = node.samples.sign(target - start)
@@ -100,6 +117,6 @@ def induction(node: Node) -> Moves:
                 continue
             moving, first, last = (k, start, target) if side > 0 else (start - k, num(0), start - target)
             statement = substitute(node.formula, {target: moving})
-            plan = Plan("induction", (k, statement, first, last))
+            plan = Plan("induction", (k, statement, first, last), (0, 0, _last_terms_apart(statement, k)))
             reached = substitute(statement, {k: last})
             yield Move(cost + (side < 0), plan if reached is node.formula else have(reached, plan, 0))

@@ -213,6 +213,8 @@ def by_one_fact(node: Node) -> Moves:
             continue
         fact = fact if any(k < 0 for m in node.poly for _, k in m) else _cleared(node, fact)
         for ratio in dict.fromkeys(_ratios(node, fact.poly)):
+            if context.limit and context.limit.constant in ratio.free:
+                continue  # the samples allow any step that is paid for with the K of an O
             if node.samples.signs(ratio) == {1} and node.hopeful(node.term - ratio * fact.term >= 0):
                 c, m = context.split(context.poly(node.term - ratio * fact.term))
                 rest = monomial_term(m, c) if c else ZERO

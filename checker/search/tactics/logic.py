@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.kernel.poly import as_term, constant_value
 from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation
-from checker.search.algebra import operations
+from checker.search.algebra import operations, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, combine, have, split
 
 
@@ -34,6 +34,8 @@ def connective(node: Node) -> Moves:
 
 def _alternatives(node: Node) -> Moves:
     options = [option for option in node.formula.args if not node.context.shows(negation(option))]
+    if node.context.limit:  # the ways to be undefined come first in a failure, and are seldom the reason
+        options.sort(key=lambda option: (not node.samples.affirms(option), -size(option)))
     for option in options:
         if node.hopeful(option) or len(options) == 1 or node.context.limit:
             yield Move(0 if node.samples.affirms(option) or len(options) == 1 else 2, have(option, 0, BOUNDS))

@@ -153,3 +153,15 @@ def pieces(node: Node) -> Moves:
         offered += 1
         if offered == 3:
             return
+
+
+def assumed_pieces(node: Node) -> Moves:
+    """A fact says more once it is known which piece of it applies."""
+    known = [fact.term for fact in node.scene.facts] + list(node.context.solved)
+    offered = []
+    for atom in outer_subterms(apply("add", *known)):
+        if atom.op in ("if", "abs", "min", "max") and atom.free & node.formula.free and atom not in node.subterms:
+            condition = atom.args[0] if atom.op == "if" else atom.args[0] >= (0 if atom.op == "abs" else atom.args[1])
+            if not node.context.shows(condition) and not node.context.shows(negation(condition)):
+                offered.append(Move(2 if atom.op == "if" else 5, split(condition)))
+    yield from offered[-2:]

@@ -235,8 +235,10 @@ def _weight(p: Poly) -> int:
 
 def eliminate(node: Node) -> Moves:
     """The latest unknown goes first: if no other depends on it, nothing is lost by moving it to its bound."""
-    found = []
-    for position, target in enumerate(variables(node)):
+    found, targets, limit = [], variables(node), node.context.limit
+    if limit and limit.variable in node.term.free:  # with the inner variables gone, orders of growth can be compared
+        targets = [x for x in targets if x not in (limit.variable, limit.constant, *limit.parameters)] or targets
+    for position, target in enumerate(targets):
         moves = _moves(node, target, chain(anchors.assumed(node, target), anchors.ends(node, target)))
         rough = any(atom.op in ROUGH and contains(atom, target) for atom in node.subterms if atom is not target)
         if position == 0 and not rough and node.scene.roots(target):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, product
 
 from checker.kernel.context import in_range
@@ -135,28 +135,37 @@ def empty_or_not(node: Node) -> Moves:
             yield Move(2, split(first <= last))
 
 
+def _general(node: Node) -> list[Term]:
+    return [fact for fact in node.context.assumed if fact.op in ("all", "onward")]
+
+
+def _applied(node: Node, uses: Iterable[tuple[Term, Term]], cost: int) -> Moves:
+    plan: Premise = 0
+    for fact, index in dict.fromkeys(uses):
+        if not node.context.shows(instance(fact, index)) and node.hopeful(in_range(index, fact)):
+            plan = Plan("at_index", (fact, index), (0, plan))
+    if isinstance(plan, Plan):
+        yield Move(cost, plan)
+
+
 def instances(node: Node) -> Moves:
     """Apply each assumed `all` at the indices that the goal speaks of."""
-    context = node.context
-    general = [fact for fact in context.assumed if fact.op in ("all", "onward")]
-    if not general:
-        return
-    spoken = [term for term in outer_subterms(node.formula) if term.op == "at"]
-    wanted: dict[Term, tuple[Term, Term]] = {}
-    for fact, entry in product(general, spoken):
+    context, uses = node.context, []
+    for fact, entry in product(
+        _general(node), [t for t in outer_subterms(node.formula) + node.subterms if t.op == "at"]
+    ):
         k = fact.args[0]
         indices = [t.args[1] for t in subterms(fact.args[-1]) if t.op == "at" and t.args[0] is entry.args[0]]
         offsets = [constant_value(context.poly(index - k)) for index in indices if index.free == {k}]
         if offsets and None not in offsets:  # a recurrence is used for its last entry
-            index = context.canonical(entry.args[1] - max(offsets))
-            said = instance(fact, index)
-            if not context.shows(said) and node.hopeful(in_range(index, fact)):
-                wanted.setdefault(said, (fact, index))
-    plan: Premise = 0
-    for fact, index in reversed(wanted.values()):
-        plan = Plan("at_index", (fact, index), (0, plan))
-    if isinstance(plan, Plan):
-        yield Move(1, plan)
+            uses.append((fact, context.canonical(entry.args[1] - max([offset or 0 for offset in offsets]))))
+    return _applied(node, uses, 0 if all(index.op == "num" for _, index in uses) else 1)
+
+
+def any_instance(node: Node) -> Moves:
+    """What holds at every index also says something of the numbers in it."""
+    reals = {name for name in node.formula.free if name.op == "real"}
+    return _applied(node, [(fact, fact.args[1]) for fact in _general(node) if reals & fact.free], 3)
 
 
 def estimates(node: Node) -> Moves:
@@ -167,6 +176,25 @@ def estimates(node: Node) -> Moves:
         if node.hopeful(apply("all", *atom.args[:3], atom.args[3] >= 0)):
             usable = [index for index in dict.fromkeys(indices) if node.hopeful(in_range(index, atom))]
             yield from moves_to(node, atom, [_one_term(atom, index) for index in usable[:4]])
+
+
+def single_terms(node: Node) -> Moves:
+    """A term is at most the sum of positive terms that a fact speaks of, and a product has each of its factors."""
+    entries = [term for term in outer_subterms(all_of(node.formula, *node.context.assumed)) if term.op == "at"]
+    for total in [term for term in _known_binders(node) + node.subterms if term.op in ("sum", "prod")]:
+        for index in dict.fromkeys([entry.args[1] for entry in entries if entry.args[0] in total.free]):
+            if not node.hopeful(in_range(index, total)):
+                continue
+            if total.op == "prod" and total in node.subterms:
+                (joined, first_cut), rest = parted(total, index - 1), over(total, index - 1 + 1, total.args[2])
+                inner = Plan("rewrite", (rest, parted(rest, index)[0]), (parted(rest, index)[1], 0))
+                yield Move(3, node.rewriting(total, joined, first_cut, inner))
+            elif total.op == "sum" and total not in node.subterms and index.free <= node.formula.free:
+                bound = total - instance(total, index) >= 0
+                if bound not in node.context.assumed and node.hopeful(
+                    apply("all", *total.args[:3], total.args[3] >= 0)
+                ):
+                    yield Move(1, have(bound, _one_term(total, index).proof))
 
 
 def _one_term(total: Term, index: Term) -> Anchor:

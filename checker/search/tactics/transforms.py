@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checker.kernel.poly import Poly, as_term, monomial_term, plus, scaled
-from checker.kernel.terms import Term, apply
+from checker.kernel.terms import ZERO, Term, apply
 from checker.search.algebra import by_power, factored_term, outer_subterms
 from checker.search.plans import Move, Moves, Node, Plan, Premise, have, theorem
 
@@ -21,6 +21,28 @@ def by_logarithms(node: Node, greater: Term, smaller: Term, then: Premise = 0) -
     for side in (greater, smaller):
         plan = plan if node.context.shows(side > 0) else have(side > 0, 0, plan)
     return plan
+
+
+def _written_sides(node: Node) -> tuple[Term, Term]:
+    left, right = node.formula.args if node.formula.op[0] == ">" else node.formula.args[::-1]
+    if right is ZERO and left.op == "add" and len(left.args) == 2 and left.args[1].op == "neg":
+        return left.args[0], left.args[1].args[0]
+    return left, right
+
+
+def _is_scaled_by_constant(node: Node) -> bool:
+    """The K of an O is chosen where it stands as a factor, so it must stay one."""
+    return node.context.limit is not None and node.context.limit.constant in node.atoms
+
+
+def written_logarithms(node: Node) -> Moves:
+    """Of two products as they are written, before the normal form multiplies out their powers of sums."""
+    greater, smaller = _written_sides(node)
+    powers = [t for t in outer_subterms(node.formula) if t.op == "pow" and t.args[0].free and t.args[1].free]
+    are_products = all(side.op in ("mul", "div", "pow", "exp", "num") for side in (greater, smaller))
+    if powers and are_products and len(node.poly) > 2 and not _is_scaled_by_constant(node):
+        if node.samples.signs(greater) <= {1} >= node.samples.signs(smaller):
+            yield Move(0, by_logarithms(node, greater, smaller))
 
 
 def _is_product(node: Node) -> bool:
@@ -45,7 +67,10 @@ def logarithms(node: Node) -> Moves:
     powers = [(atom, k) for m in node.poly for atom, k in m if atom.free]
     if not any(atom.op in ("exp", "factorial") or k > 8 or k.denominator > 3 for atom, k in powers):
         return
-    if any(atom.op in ("sum", "abs") and not node.context.shows(atom > 0) for atom, _ in powers):
+    if _is_scaled_by_constant(node) or any(
+        atom.op in ("min", "max") or atom.op in ("sum", "abs") and not node.context.shows(atom > 0)
+        for atom, _ in powers
+    ):
         return
     groupings = [sides(node)]
     for atom in node.atoms:  # or the terms with one exponential against all others
