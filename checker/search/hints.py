@@ -7,9 +7,9 @@ from collections.abc import Callable
 from checker.kernel.certificate import Step
 from checker.kernel.domain import holds
 from checker.kernel.statement import Limit
-from checker.kernel.terms import Term, all_of, apply, negation, substitute
+from checker.kernel.terms import RELATIONS, ZERO, Term, all_of, apply, negation, substitute
 from checker.language.claims import Citation, Claim
-from checker.search.plans import Move, Moves, Node, Plan, Premise, have, split
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split
 from checker.search.samples import Samples
 
 ProofOf = Callable[[Claim, Limit | None], Step | None]  # of a cited claim, under the limit of the one that cites it
@@ -68,6 +68,8 @@ def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -
     ends = _ends(statement.hypotheses, spare[0]) if spare else None
 
     def use(after: Premise) -> Plan:
+        for chain in _chains(substitute(statement.conclusion, values)):
+            after = _end_to_end(chain, after)
         if cited.is_fact:
             return Plan("fact", (cited.id, *values.values()), (0, after))
         args = (cited.id, all_of(*statement.hypotheses), holds(statement.conclusion), *values.values())
@@ -84,3 +86,22 @@ def _ends(hypotheses: tuple[Term, ...], index: Term) -> tuple[Term, Term] | None
     pairs = [link.args if link.op == "<=" else link.args[::-1] for link in links]
     lows, highs = [a for a, b in pairs if b is index], [b for a, b in pairs if a is index]
     return (lows[0], highs[0]) if lows and highs else None
+
+
+def _chains(conclusion: Term) -> list[list[Term]]:
+    """The runs of two or more links that lead the same way."""
+    runs: list[list[Term]] = [[]]
+    for link in conclusion.args if conclusion.op == "and" else ():
+        ways = {other.op[0] for other in [*runs[-1], link]} - {"="}
+        follows = runs[-1] and link.op in RELATIONS and runs[-1][-1].args[1] is link.args[0] and len(ways) < 2
+        runs += [] if follows else [[]]
+        runs[-1] += [link] if link.op in RELATIONS - {"!="} else []
+    return [run for run in runs if len(run) > 1 and any(link.op != "=" for link in run)]
+
+
+def _end_to_end(chain: list[Term], then: Premise) -> Plan:
+    """What a chain is cited for is as a rule how its first term compares with its last."""
+    op = min([link.op for link in chain if link.op != "="], key=len)
+    gaps = [link.args[op[0] == "<"] - link.args[op[0] != "<"] for link in chain]
+    signs = [(Term(link.op.replace("<", ">"), (gap, ZERO)), BOUNDS) for link, gap in zip(chain, gaps, strict=True)]
+    return have(Term(op, (chain[0].args[0], chain[-1].args[1])), combine(apply("add", *gaps), *signs), then)

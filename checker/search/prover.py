@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from itertools import islice
 from types import MappingProxyType
 
 from checker.kernel.certificate import Certificate, Decision, Rejected, Step
@@ -160,17 +159,21 @@ class Search:
     def _under_limit(self, goal: Goal, scene: Scene) -> Certificate | None:
         """No sample settles such a claim, so the search goes by turns for a proof and for a path that refutes it."""
         paths = Paths(scene, self.statement, goal.formula)
-        failing, proof = paths.failing(), None
-        for allowances, tries in ((ALLOWANCES[:2], 4), (ALLOWANCES[2:4], 12), (ALLOWANCES[4:], 0)):
-            if not self.claim.is_fact:
-                with self._share_of_work(0.3 if tries else 1):
-                    proof = self.engine.prove(goal, allowances)
+        failing: list[tuple[bool, points.Point]] | None = None
+        for allowances, share, tries in ((ALLOWANCES[:2], 0.4, 3), (ALLOWANCES[2:4], 0.4, 12), (ALLOWANCES[4:], 1, 0)):
+            proof = None
+            with self._share_of_work(share):
+                proof = None if self.claim.is_fact else self.engine.prove(goal, allowances)
             if proof:
                 self.meter.limit += WITNESS_WORK
                 located = self.located("proved", paths.meeting(), ALLOWANCES[:4], most=4)
                 return located and replace(located, proof=proof)
             with self._share_of_work(0.5):
-                for seen_to_fail, path in islice(failing, tries):
+                failing = list(paths.failing()) if failing is None else failing
+                for _ in range(tries):
+                    if not failing or (tries < 12 and not failing[0][0]):  # those not seen to fail wait a turn
+                        break
+                    seen_to_fail, path = failing.pop(0)
                     with self._share_of_work(0.6):
                         if refutation := self.located("refuted", [path], ALLOWANCES[: 1 + seen_to_fail]):
                             return refutation

@@ -29,10 +29,11 @@ def _goes_first(part: Term) -> bool:
 
 
 class Expansion:
-    """`terms` is how many terms of each Taylor series are kept."""
+    """`terms` is how many terms of each Taylor series are kept, and `log_terms` how many of a logarithm's."""
 
-    def __init__(self, node: Node, terms: int) -> None:
-        self.scale, self.terms, self.library = Scale(node.context, node.samples), terms, node.library
+    def __init__(self, node: Node, terms: int, log_terms: int) -> None:
+        self.terms, self.log_terms = terms, log_terms
+        self.scale, self.library = Scale(node.context, node.samples), node.library
         self.dominance = Dominance(self.scale, node.library)
         self.is_truncated = False  # more terms would say more
 
@@ -129,6 +130,12 @@ class Expansion:
 
     def taylor(self, script: Script, old: Term, point: Term, function: Callable[[Term], Term]) -> None:
         z, self.is_truncated = script.new_name("xi"), True
+        terms = self.log_terms if old.op == "ln" else self.terms
+        if not terms and old.op in ("ln", "pow") and old.args[0] is 1 + point:
+            script.have(all_of(point >= -RADIUS, point <= RADIUS), self.side_proof)
+            self.bounded(script, old)
+            return
+        terms = max(terms, 1)
 
         def sides(goal: Goal) -> Premise:
             if goal.formula is regular(function(z), z, True):
@@ -136,9 +143,9 @@ class Expansion:
             *near, _ = RULES["each"](goal)
             return Plan("each", (), (*map(self.side_proof, near), combine(ZERO)))
 
-        script.then("taylor", z, function(z), point, RADIUS, self.terms, old, sides=sides)
+        script.then("taylor", z, function(z), point, RADIUS, terms, old, sides=sides)
         remainder = function(z)
-        for _ in range(self.terms):
+        for _ in range(terms):
             remainder = derivative(remainder, z)
         self.bounded(script, remainder)
 

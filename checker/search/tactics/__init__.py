@@ -54,6 +54,7 @@ def _holding(*ops: str, among: Callable[[Node], bool] = _relation) -> Callable[[
     return lambda node: among(node) and not operations(node.formula).isdisjoint(ops)
 
 
+_counts = _holding("binomial", among=lambda node: node.is_inequality)
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (
@@ -73,19 +74,22 @@ TACTICS = (
     Tactic(linear.by_one_fact),
     Tactic(generalise.subterm, 0, _relation),
     Tactic(closed_forms.theorems, 1, _holding("sum")),
-    Tactic(limits.growth),
+    Tactic(limits.parameter_cases, 0, lambda node: _under_limit(node) and node.is_inequality),
+    Tactic(limits.growth, 0, _counts),
     Tactic(binomials.estimates, 1),
     Tactic(integers.induction, 3, _holding("sum", "prod", among=_is("="))),
     Tactic(simplify.side_conditions, 0, _relation),
     Tactic(transforms.written_logarithms),
     Tactic(simplify.factor),
+    Tactic(transforms.product_logarithms, 0, lambda node: _under_limit(node) and node.is_inequality),
+    Tactic(limits.growth, 0, lambda node: node.is_inequality and not _counts(node)),
     Tactic(linear.clash, 0, _always),
     Tactic(limits.fleeting, 1, _under_limit),
     Tactic(integers.rounding),
     Tactic(sums.termwise, 1, _holding("sum", among=lambda node: node.is_inequality)),
     Tactic(simplify.powers_in_sums, 0, _holding(*_SUMS)),
     Tactic(closed_forms.bounds, 1, _holding("sum")),
-    Tactic(transforms.product_logarithms),
+    Tactic(transforms.product_logarithms, 0, lambda node: not _under_limit(node) and node.is_inequality),
     Tactic(simplify.pieces, 0, _relation),
     Tactic(logic.both_sides, 0, _equation),
     Tactic(substitution.eliminate),

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from checker.kernel.poly import Monomial, Poly, as_term, monomial_term, plus, scaled
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import PI, E, Term, apply, num
-from checker.search.algebra import by_power, contains, roots
+from checker.search.algebra import by_power, contains, operations, roots
 from checker.search.plans import BOUNDS, Node, Premise, split, theorem
 
 
@@ -28,6 +28,9 @@ def assumed(node: Node, target: Term) -> Iterator[Anchor]:
     for root, fact in scene.roots(target):
         if not contains(root.value, target):
             onward = scene.rank(root.value) < rank or (target.args and scene.rank(root.value) <= rank)
+            onward = onward and (
+                bool(target.args) or "abs" not in operations(root.value)
+            )  # it bounds the abs, not this
             yield Anchor(root.value, (1 if target.args else 0) if onward else 4, fact.relation == ">")
 
 
@@ -60,8 +63,9 @@ def defining(node: Node, atom: Term) -> Iterator[Anchor]:
         if atom.op == "floor" and node.samples.affirms(x >= 1):
             yield Anchor(x / 2, 3, False, 0, 1)
     elif atom.op in ("min", "max"):
+        compared: Premise = split(atom.args[0] <= atom.args[1], BOUNDS, BOUNDS) if len(atom.args) == 2 else 0
         for value in atom.args:
-            yield Anchor(value, 1, False, BOUNDS, 1 if atom.op == "max" else -1)
+            yield Anchor(value, 1, False, compared, 1 if atom.op == "max" else -1)
     elif atom.op == "abs":
         parts = [monomial_term(m, c) for m, c in node.context.poly(x).items()]
         yield Anchor(x, 3, False, split(x >= 0, BOUNDS, BOUNDS), 1)

@@ -11,8 +11,9 @@ from checker.search.limits.dominance import Fails
 from checker.search.limits.expansion import Expansion
 from checker.search.limits.scale import Unclear
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
+from checker.search.tactics.simplify import decided
 
-TERMS = (1, 2, 3, 4, 6)  # of each Taylor series, in turn
+TERMS = ((0, 0), (0, 1), (1, 1), (2, 2), (3, 3), (4, 4), (6, 6))  # of each Taylor series and of ln's, in turn
 
 
 def _is_ready(node: Node, term: Term) -> bool:
@@ -30,7 +31,7 @@ def growth(node: Node) -> Moves:
     if limit is None or not _is_ready(node, node.term):
         return
     for terms in TERMS:
-        expansion = Expansion(node, terms)
+        expansion = Expansion(node, *terms)
         try:
             plan = expansion.proof(node.goal)
         except Fails:
@@ -59,6 +60,15 @@ def _by_sign(node: Node, coefficient: Term) -> Moves:
         yield Move(1, split(equal(coefficient, 0) if weakly else coefficient > 0))
     elif equal(coefficient, 0) not in context.assumed:  # only an equation eliminates a parameter
         yield Move(0, have(equal(coefficient, 0), BOUNDS))
+
+
+def parameter_cases(node: Node) -> Moves:
+    """Which of two terms in the parameters is the less decides the orders of growth, so it is settled first."""
+    parameters = set(node.context.limit.parameters if node.context.limit else ())
+    for atom in node.subterms:
+        if atom.op in ("min", "max") and atom.free and atom.free <= parameters and not node.term.free <= parameters:
+            yield from decided(node, atom.args[0] <= atom.args[1], 0)
+            return
 
 
 def fleeting(node: Node) -> Moves:
