@@ -54,7 +54,7 @@ def _holding(*ops: str, among: Callable[[Node], bool] = _relation) -> Callable[[
     return lambda node: among(node) and not operations(node.formula).isdisjoint(ops)
 
 
-_counts = _holding("binomial", among=lambda node: node.is_inequality)
+_counts = _holding("binomial", among=lambda node: node.is_inequality and "abs" not in operations(node.formula))
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import Term, substitute
-from checker.search.algebra import outer_subterms, size
+from checker.search.algebra import operations, outer_subterms, size
 from checker.search.plans import Move, Moves, Node, have
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import Path
@@ -23,6 +23,8 @@ _ESTIMATES = (
 
 def estimates(node: Node) -> Moves:
     margin = gap(node.formula)[0]
+    if any(term.op == "abs" and "binomial" in operations(term) for term in outer_subterms(margin)):
+        return
     for binomial in [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]:
         n, k = binomial.args
         path = Path(node, binomial)

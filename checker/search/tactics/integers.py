@@ -79,19 +79,23 @@ def residues(node: Node) -> Moves:
                 yield Move(5, Plan("cases", (cases,)))
 
 
+def _varies_with(term: Term, k: Term) -> bool:
+    """The declared range of a sequence does not change its entries."""
+    return term is k or (
+        k in term.free and any(_varies_with(arg, k) for arg in term.args[: 2 if term.op == "at" else None])
+    )
+
+
 def _last_terms_apart(statement: Term, k: Term) -> Premise:
     """In the step from k to k + 1, each sum or product that gains a term shows it."""
     plan: Premise = 0
-    for binder in outer_subterms(statement):
-        if (
-            binder.op in ("sum", "prod")
-            and k in binder.args[2].free
-            and k not in binder.args[1].free | binder.args[3].free
-        ):
-            longer, cut = substitute(binder, {k: k + 1}), binder.args[2]
-            new = apply("add" if binder.op == "sum" else "mul", binder, instance(binder, cut + 1))
-            if binder.args[2] is k or (cut.op == "add" and cut.args.count(k) == 1):
-                plan = Plan("rewrite", (longer, new), (parted(longer, cut)[1], plan))
+    for binder in [term for term in outer_subterms(statement) if term.op in ("sum", "prod")]:
+        _, first, last, body = binder.args
+        gains_one = last is k or (last.op == "add" and [arg for arg in last.args if k in arg.free] == [k])
+        if gains_one and not _varies_with(first + body, k):
+            longer = substitute(binder, {k: k + 1})
+            new = apply("add" if binder.op == "sum" else "mul", binder, instance(binder, last + 1))
+            plan = Plan("rewrite", (longer, new), (parted(longer, last)[1], plan))
     return plan
 
 

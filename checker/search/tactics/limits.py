@@ -6,14 +6,14 @@ from gmpy2 import is_finite, log10
 
 from checker.kernel.poly import as_term
 from checker.kernel.terms import FALSE, Term, equal, negation, num
-from checker.search.algebra import by_dependence, is_bounded
+from checker.search.algebra import by_dependence, is_bounded, size
 from checker.search.limits.dominance import Fails
 from checker.search.limits.expansion import Expansion
 from checker.search.limits.scale import Unclear
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
 from checker.search.tactics.simplify import decided
 
-TERMS = ((0, 0), (0, 1), (1, 1), (2, 2), (3, 3), (4, 4), (6, 6))  # of each Taylor series and of ln's, in turn
+TERMS = ((0, 1), (1, 1), (2, 2), (3, 3), (4, 4), (6, 6))  # of each Taylor series and of ln's, in turn
 
 
 def _is_ready(node: Node, term: Term) -> bool:
@@ -30,7 +30,8 @@ def growth(node: Node) -> Moves:
     limit = node.context.limit
     if limit is None or not _is_ready(node, node.term):
         return
-    for terms in TERMS:
+    is_long = size(node.term) > 40 and limit.constant is None  # then even one term of a series may be too much work
+    for terms in ((0, 0), *TERMS) if is_long else TERMS:
         expansion = Expansion(node, *terms)
         try:
             plan = expansion.proof(node.goal)

@@ -221,7 +221,8 @@ def by_one_fact(node: Node) -> Moves:
                 strictly = node.strict and fact.relation == ">" and 0 in node.samples.signs(rest)
                 left = positive(rest, node.strict and not strictly)
                 frees = any(atom.op in _HEAVY and not contains(rest, atom) for atom in shared)
-                simpler = size(rest) < size(node.term) and rest.free <= node.term.free
+                core = monomial_term(tuple(power for power in m if not context.shows(power[0] > 0)))
+                simpler = size(core) * (1 if core.free <= node.term.free else 2) < size(node.term)
                 if (simpler or frees) and node.hopeful(left):
                     signs = positive(ratio, strictly), (positive(fact.term, strictly), BOUNDS), left
                     found[rest] = combine(ratio * fact.term + rest, *signs)
