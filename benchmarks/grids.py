@@ -1,8 +1,9 @@
 """Times large grids against plain loops in Arb and in mpmath.iv: `python benchmarks/grids.py [FILE.claims]`.
 
 The checker is timed as a whole command on one worker. Each loop runs straight-line code that computes every distinct
-subterm once at a point and stops at the first false hypothesis, and keeps the smallest margin. It is timed on a random sample of the grid, which is
-scaled up, and pays nothing for start-up or for ties that it cannot decide. Times are processor seconds.
+subterm once at a point and stops at the first false hypothesis, and keeps the smallest margin. It is timed on a random
+sample of the grid, which is scaled up, and pays nothing for start-up or for ties that it cannot decide. Times are
+processor seconds.
 """
 
 import json

@@ -246,7 +246,8 @@ class Script:
             f"(define-fun-rec {function} ((low Int) ({k} Int) {' '.join(f'({x} {s})' for x, s in sorts.items())}) Real"
             f" (ite (< {k} low) {empty} ({sign} {entry} ({function} low (- {k} 1) {others}))))"
         ] = None
-        return f"({function} {self.integer(first if _is_integer(first) else apply('ceil', first))} {self.integer(last)} {others})"
+        start = self.integer(first if _is_integer(first) else apply("ceil", first))
+        return f"({function} {start} {self.integer(last)} {others})"
 
     def throughout(self, binder, translate):
         if (entries := self.entries(binder)) is not None:

@@ -16,6 +16,8 @@ COMMANDS = {
     "show": ("show", "Show a lemma or a claim in full, or at one point."),
     "list": ("show", "List claims without checking them."),
     "findings": ("show", "Print what is wrong or unsaid in a text, with counterexamples."),
+    "threshold": ("sharpen", "Say how large the N of a `for large` claim must be."),
+    "tighten": ("sharpen", "Find the best value of a constant of a claim."),
     "replay": ("check", "Check stored proofs with the kernel alone."),
     "init": ("paper", "Draft claims from a LaTeX paper."),
     "confirm": ("paper", "Record that claims say what the paper now says."),

@@ -39,7 +39,7 @@ def prove_command(
     formula, settings = _one_formula(words), request.settings
     macros = paper_of(settings).macros if settings.paper and any(map(is_latex, [formula, *given])) else None
     claim = read_pasted(formula, given, ints, for_large, depending_on, for_small, macros)
-    run = request.run([claim], request.options(store=None, explain=True))
+    run = request.run([claim], request.options(store=None, explain=True, sharpen=True))
     request.write_page(run, Papers())
     lines = terminal.answer(run.results[0], output.width()) if run.results else ["Interrupted."]
     return request.report(run, lines, gates=False)

@@ -31,7 +31,7 @@ def show_command(request: Request, names: tuple[str, ...], at: tuple[str, ...]) 
     lemmas, claims = find(request, names)
     if at:
         return _show_at(request, claims, ", ".join(at))
-    run = request.run(claims, request.options(explain=True, narrow=True), Papers(lemmas))
+    run = request.run(claims, request.options(explain=True, narrow=True, sharpen=True), Papers(lemmas))
     return request.report(run, terminal.lemmas_in_full(lemmas, run, output.width()), gates=False)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from decimal import Context, Decimal
 from typing import Any, TypeAlias
 
 from gmpy2 import get_exp, is_finite, mpfr, mpq, mpz
@@ -73,6 +74,14 @@ def written(x: mpq) -> Term:
                 power = num(10) ** zeros
                 return num(lead) / power if sign < 0 else power if lead == 1 else num(lead) * power
     return num(x)
+
+
+def decimal(x: mpq) -> str:
+    """Exact: in decimals if they end soon, unless the fraction is as short."""
+    if 10**30 % x.denominator:
+        return str(x)
+    digits = format(Context(prec=100).divide(Decimal(int(x.numerator)), Decimal(int(x.denominator))), "f")
+    return min(str(x), digits, key=len)
 
 
 def closed(term: Term) -> Term:

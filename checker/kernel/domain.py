@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from checker.kernel.certificate import Rejected
@@ -38,28 +39,28 @@ def _power_domain(x: Term, y: Term) -> Term:
 
 def side_condition(term: Term) -> Term:
     """What the outermost operation asks of its operands."""
-    match term.op, *term.args:
-        case "div", _, y:
+    match term.op, term.args:
+        case "div", (_, y):
             return apply("!=", y, 0)
-        case "pow", x, y:
+        case "pow", (x, y):
             return _power_domain(x, y)
-        case "sqrt", x:
+        case "sqrt", (x,):
             return x >= 0
-        case "ln", x:
+        case "ln", (x,):
             return x > 0
-        case "log", x, base:
+        case "log", (x, base):
             return all_of(x > 0, base > 0, apply("!=", base, 1))
-        case "tan", x:
+        case "tan", (x,):
             return apply("!=", apply("cos", x), 0)
-        case (("factorial" | "binomial"), *operands):
+        case (("factorial" | "binomial"), operands):
             return all_of(*map(_natural, operands))
-        case (("mod" | "gcd"), x, y):
+        case (("mod" | "gcd"), (x, y)):
             return all_of(apply("whole", x), apply("whole", y), y > 0 if term.op == "mod" else TRUE)
-        case "at", _, index, first, last:
+        case "at", (_, index, first, last):
             return all_of(apply("whole", index), first <= index, index <= last)
-        case "deviation", _, first, last, draws, _, _:
+        case "deviation", (_, first, last, draws, _, _):
             return all_of(apply("ceil", first) <= last, apply("whole", draws), draws >= 1)
-        case "series", *_:
+        case "series", _:
             return apply("converges", term)
     return TRUE
 
@@ -117,7 +118,7 @@ def regular(term: Term, z: Term, smooth: bool) -> Term:
     return _each(*[regular(arg, z, smooth) for arg in args], own)
 
 
-_DERIVATIVES = {
+_DERIVATIVES: dict[str, Callable[[Term], Term]] = {
     "exp": lambda x: apply("exp", x),
     "ln": lambda x: 1 / x,
     "sqrt": lambda x: 1 / (2 * apply("sqrt", x)),

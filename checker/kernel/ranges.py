@@ -117,7 +117,8 @@ def _end(value: Any, inward: int) -> End:
 
 def _image(function: Term, lo: Any, hi: Any) -> Range:
     """Of a function of x on a closed interval, or all reals where it may be undefined."""
-    box = lo if lo == hi else interval(*[mpfr(end) if type(end) is float else end for end in (lo, hi)], PRECISION)
+    first, last = (mpfr(end) if type(end) is float else end for end in (lo, hi))
+    box = lo if lo == hi else interval(first, last, PRECISION)
     try:
         low, high = ends(enclose(function, {_X: box}, PRECISION))
     except (Undefined, Undecided):

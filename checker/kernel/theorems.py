@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -18,7 +19,7 @@ class Theorem(NamedTuple):
 x, y = variable("x"), variable("y")
 a, b, c, k, m, n = (variable(name, "int") for name in "abckmn")
 exp, ln, sin, cos, floor, ceil, factorial, binomial, gcd, mod, size = (
-    lambda *args, op=op: apply(op, *args)
+    partial(apply, op)
     for op in ("exp", "ln", "sin", "cos", "floor", "ceil", "factorial", "binomial", "gcd", "mod", "abs")
 )
 

@@ -9,7 +9,7 @@ from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.report import words
 from checker.run.gate import Status
-from checker.run.result import Result, Run
+from checker.run.result import Edge, Result, Run
 
 
 def of_run(run: Run) -> dict[str, Any]:
@@ -48,6 +48,9 @@ def of_result(result: Result) -> dict[str, Any]:
     claim, grid, judgement, failure = result.claim, result.grid, result.judgement, result.failure
     limit, margin = claim.statement.limit, grid.margin if grid else None
     threshold = _text(judgement.threshold) if judgement else None
+    least = result.threshold
+    if least and least.holds is not None and not least.logarithms:
+        threshold = str(1 / least.holds if least.is_inverse else least.holds)
     found = result.trial.counterexample if result.trial else None
     used = result.certificate.hypotheses if result.certificate else None
     return {
@@ -71,6 +74,14 @@ def of_result(result: Result) -> dict[str, Any]:
         "trial": result.trial and {"instances": result.trial.instances, "failure": found and vars(found)},
         "margin": margin and {"value": format_value(margin.value), "at": _point(margin.point)},
         "threshold_formula": threshold,
+        "threshold_bounds": least
+        and {
+            "fails_at": None if least.fails is None else str(least.fails),
+            "holds_from": None if least.holds is None else str(least.holds),
+            "logarithms": least.logarithms,
+            "least": least.is_least,
+        },
+        "repairs": list(result.repairs),
         "constant": _text(judgement.constant) if judgement else None,
         "theorems": list(judgement.theorems) if judgement else [],
         "hypotheses_used": None if used is None else list(used),
@@ -85,6 +96,11 @@ def of_result(result: Result) -> dict[str, Any]:
         and {"confirmed_before": not result.stale.is_new, "changes": [c._asdict() for c in result.stale.changes]},
         **of_claim(claim),
     }
+
+
+def of_edge(edge: Edge) -> dict[str, Any]:
+    values = {name: str(getattr(edge, name)) for name in ("constant", "proved", "refuted")}
+    return {**values, "counterexample": _point(edge.point)}
 
 
 def _text(term: Term | None) -> str | None:

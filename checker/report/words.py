@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, get_args
 
 from checker.grid import Failure, Link, format_value
+from checker.grid.numbers import decimal as decimal
 from checker.kernel.interval import Value, rounding
 from checker.kernel.terms import Term
 from checker.language.claims import Claim, FindingKind
@@ -16,7 +17,7 @@ from checker.language.wording import limit as limit
 from checker.language.wording import variables as variables
 from checker.paper.staleness import Staleness
 from checker.run.gate import NEGATIVE, Status
-from checker.run.result import Result, Run
+from checker.run.result import Edge, Result, Run, Threshold
 
 
 class Detail(NamedTuple):
@@ -107,9 +108,25 @@ def threshold(result: Result) -> str:
         return ""
     x, bound = text(it.variable), text(judgement.threshold, result.claim.lets)
     words = f"0 < {x} <= {bound}" if it.small else f"{x} >= {bound}"
+    if result.threshold:
+        words = _certified(x, result.threshold)
     if it.constant is not None and judgement.constant is not None:
         words += f", with the constant {text(judgement.constant, result.claim.lets)}"
-    return words
+    return words if result.threshold else f"{words} (an upper bound on the threshold)"
+
+
+def _certified(x: str, found: Threshold) -> str:
+    if found.holds is None or found.fails is None:
+        return f"every {x}"
+    measure = "log2(" * found.logarithms + (f"1/{x}" if found.is_inverse else x) + ")" * found.logarithms
+    holds = f"{measure} >= {decimal(found.holds)}"
+    return f"{holds} (the least threshold)" if found.is_least else f"{holds} (and fails at {decimal(found.fails)})"
+
+
+def edge(found: Edge) -> Detail:
+    where = f", at {point(found.point)}" if point(found.point) else ""
+    lines = [f"proved with {decimal(found.proved)}", f"refuted with {decimal(found.refuted)}{where}"]
+    return Detail(decimal(found.constant), lines)
 
 
 def sides(link: Link | Failure) -> list[str]:
@@ -176,6 +193,7 @@ def findings(result: Result) -> list[Detail]:
         [
             *details,
             Detail("holds for", [threshold(result)]),
+            Detail("repair", list(result.repairs)),
             Detail("reason", [result.reason]),
             Detail("stuck at", [] if result.stuck is None else [text(result.stuck, claim.lets)]),
             Detail("advice", [result.advice]),
@@ -257,6 +275,7 @@ def note(result: Result) -> str:
         "; ".join(claim.construction.families or ()) if claim.construction and result.verdict == "checked" else "",
         f"rests on {_own_python(result)}" if _own_python(result) else "",
         f"holds for {threshold(result)}" if threshold(result) else "",
+        *result.repairs,
         f"rests on the cited {'facts' if result.rests_on[1:] else 'fact'} {', '.join(result.rests_on)}"
         if result.rests_on
         else "",

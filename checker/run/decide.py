@@ -28,6 +28,8 @@ COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counter
 SIMPLIFY = Stage("the search for a simpler counterexample", stages.simplified, 1.0)
 CROSS_CHECK = Stage("the cross-check on the grid", stages.cross_check, 1.0)
 NARROW = Stage("the search for needless hypotheses", stages.narrowed, 0.8)
+THRESHOLD = Stage("the search for the least threshold", stages.least_threshold, 0.9)
+REPAIRS = Stage("the search for repairs", stages.repairs, 0.6)
 
 
 def decide(claim: Claim, options: Options) -> Result:
@@ -52,6 +54,8 @@ def decide(claim: Claim, options: Options) -> Result:
         if result.verdict == "refuted" and not result.is_stored:
             run(SIMPLIFY)
         _save(result, options)
+    if result.verdict in ("proved", "refuted") and not (options.replay_only or options.grid_only):
+        run(THRESHOLD if result.verdict == "proved" else REPAIRS)
     if options.narrow and result.verdict == "proved":
         run(NARROW)
     _describe(result, options)

@@ -28,6 +28,7 @@ class Options:
     replay_only: bool = False
     explain: bool = False  # put the proof into words
     proofs: Mapping[str, Step] = field(default_factory=dict)  # of the claims that the one at hand cites, by id
+    sharpen: bool = False  # spend time on repairs, and on least thresholds that take a search at each value
     narrow: bool = False  # spend time on finding the hypotheses that the proof can do without
     points: Callable[[Claim], AbstractContextManager[Callable[[Reading], None]]] | None = None  # gets every grid point
 

@@ -6,6 +6,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from gmpy2 import mpq
+
 from checker.grid import Failure, GridReport
 from checker.kernel.certificate import Certificate, Judgement
 from checker.kernel.terms import Term
@@ -16,6 +18,27 @@ from checker.run.options import Options
 
 if TYPE_CHECKING:
     from checker.constructions.trials import Trial
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The kernel has refuted the claim at `fails` and proved it from `holds` on. With neither, it holds throughout."""
+
+    fails: mpq | None
+    holds: mpq | None
+    logarithms: int = 0  # both are values of N, of log2(N), or of log2(log2(N))
+    is_least: bool = False  # N is whole, and the two are neighbours
+    is_inverse: bool = False  # they speak of 1/x, for a small x
+
+
+@dataclass(frozen=True)
+class Edge:
+    """The kernel has proved the claim with one value for a constant, and refuted it with another."""
+
+    constant: mpq
+    proved: mpq
+    refuted: mpq
+    point: dict[Term, Term]  # the counterexample
 
 
 @dataclass
@@ -33,6 +56,8 @@ class Result:
     grid: GridReport | None = None
     is_grid_whole: bool = False  # the full grid ran, and not only the brief one
     failure: Failure | None = None  # how the claim fails at the counterexample
+    threshold: Threshold | None = None  # where it is certified from both sides, and not only by the proof
+    repairs: tuple[str, ...] = ()  # of a refuted claim, each proved
     stuck: Term | None = None
     advice: str = ""
     argument: tuple[str, ...] = ()  # the proof in words, if it was asked for
@@ -69,6 +94,7 @@ class Result:
     def withdraw(self, reason: str, bug: str = "") -> None:
         self.verdict, self.reason, self.bug = "unknown", reason, bug
         self.certificate, self.judgement, self.failure, self.argument = None, None, None, ()
+        self.threshold, self.repairs = None, ()
 
     def withdrawn(self, reason: str, bug: str = "") -> Result:
         copy = replace(self)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from itertools import chain
 from typing import NamedTuple
 
 from checker.grid import Point, run_grid
@@ -76,6 +77,27 @@ def narrowed(result: Result, options: Options) -> Certificate | None:
     from checker.search.prover import narrow
 
     return narrow(result.claim, result.certificate) if result.certificate else None
+
+
+def least_threshold(result: Result, options: Options) -> None:
+    statement, limit = result.claim.statement, result.claim.statement.limit
+    if limit is None or limit.parameters or result.judgement is None:
+        return
+    if options.sharpen or statement.variables == [limit.variable]:
+        from checker.run.thresholds import least_threshold
+
+        result.threshold = least_threshold(result.claim, statement, result.judgement)
+
+
+def repairs(result: Result, options: Options) -> None:
+    """Each is noted as it is found, since the clock may end the search for more."""
+    claim, point = result.claim, result.counterexample
+    if point is None or claim.is_fact or not (options.sharpen or claim.statement.limit):
+        return
+    from checker.run.repairs import by_constant, by_range, dependence
+
+    for repair in chain(dependence(claim, point), by_range(claim, point), by_constant(claim)):
+        result.repairs += (repair,)
 
 
 def argument(claim: Claim, certificate: Certificate) -> tuple[str, ...]:

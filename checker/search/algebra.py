@@ -169,11 +169,15 @@ def roots(context: Context, p: Poly, target: Term) -> list[Root]:
             return both if context.shows(a < 0) else both[:1]
     if len(groups) != 2:
         return []
-    (m, a), (n, b) = sorted(groups.items(), key=lambda group: not group[0])
-    ratio, value, slope = product(m, raised(n, -1)), quotient(scaled(b, -1), a), as_term(a) * monomial_term(n)
+    (m, first), (n, second) = sorted(groups.items(), key=lambda group: not group[0])
+    ratio, value, slope = (
+        product(m, raised(n, -1)),
+        quotient(scaled(second, -1), first),
+        as_term(first) * monomial_term(n),
+    )
     if len(ratio) > 1:
         logs = context.ln(monomial_term(ratio))
-        if not b or any(atom.op == "ln" and atom.args[0] is monomial_term(ratio) for atom in atoms(logs)):
+        if not second or any(atom.op == "ln" and atom.args[0] is monomial_term(ratio) for atom in atoms(logs)):
             return []
         shifted = plus(logs, {((apply("ln", value), 1),): mpq(1)}, -1)
         solvable = len(by_dependence(shifted, target)) == 2

@@ -11,13 +11,14 @@ from checker.kernel.normal import Meter
 from checker.kernel.replay import MOST_WORK, main_goal, point_goal
 from checker.kernel.rules import RULES
 from checker.kernel.rules.goal import Goal
-from checker.kernel.terms import FALSE, Term, substitute
+from checker.kernel.terms import FALSE, Term, ordered, substitute
 from checker.kernel.theorems import THEOREMS
 from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.search.hints import facts_of
 
 MOST_LINES = 120
+_FINAL = ("theorem", "lemma", "eventual_lemma", "fact", "have", "concave")  # their sentence may end an argument
 Lines = Iterator[tuple[int, str]]  # each with its indentation
 
 
@@ -78,10 +79,13 @@ class _Writer:
         sentence = self.sentence(goal, step, [part for part, _ in parts])
         if sentence:
             yield depth, sentence
+        if rule == "lemma" and not args[0]:
+            yield from self.proof(*parts[0], depth)
+            return
         continues = parts and (rule != "combine" or not _is_routine(parts[-1][1])) and rule != "bisect"
-        for part, proof in parts[rule == "lemma" : len(parts) - bool(continues)]:
+        for part, proof in parts["lemma" in rule : len(parts) - bool(continues)]:
             yield from self.side(part, proof, depth + 1)
-        if continues and not (_is_routine(parts[-1][1]) and rule in ("theorem", "lemma", "fact", "have", "concave")):
+        if continues and not (_is_routine(parts[-1][1]) and rule in _FINAL):
             yield from self.proof(*parts[-1], depth)
 
     def conjunction(self, parts: list[tuple[Goal, Step]], depth: int) -> Lines:
@@ -114,7 +118,8 @@ class _Writer:
             case "monotone":
                 z, function, move = args
                 way = "rises" if move.op[0] == "<" else "falls"  # type: ignore[union-attr]
-                return f"As a function of {t(z)}, {t(function)} {way} by its derivative, and {t(move)}. It is enough that {left}."
+                change = f"As a function of {t(z)}, {t(function)} {way} by its derivative, and {t(move)}."
+                return f"{change} It is enough that {left}."
             case "concave":
                 ends = f"{t(parts[-2].formula)} and {left}"
                 return (
@@ -123,10 +128,19 @@ class _Writer:
             case "bisect":
                 form = f", with Taylor's form of order {args[1]}" if args[1] else ""
                 return f"{t(goal.formula)} by interval evaluation on {str(args[2]).count('.')} cells{form}."
-            case "theorem" | "fact" | "lemma":
+            case "lemma" if not args[0]:
+                return self.naming(step)
+            case "theorem" | "fact" | "lemma" | "eventual_lemma":
                 name = THEOREMS[str(args[0])].title if step.rule == "theorem" else args[0]
-                cited = "the cited fact " if step.rule == "fact" else ""
-                return f"By {cited}{name}, {t(literals(parts[-1].assumption)[-1] if step.rule == 'lemma' else parts[-1].assumption)}."
+                said = literals(parts[-1].assumption)[-1] if "lemma" in step.rule else parts[-1].assumption
+                return f"By {'the cited fact ' * (step.rule == 'fact')}{name}, {t(said)}."
+            case "taylor":
+                return (
+                    f"Expand {t(args[-1])} to order {args[4]} by Taylor's formula, with the remainder at {t(args[0])}."
+                )
+            case "obtain":
+                what = t(args[3]) if args[3] is args[0] else f"{t(args[3])}, for some {t(args[0])}"
+                return f"Write {t(args[2])} as {what}, where {t(args[1])}."
             case "have":
                 return f"We have {t(args[0])}."
             case "either":
@@ -144,18 +158,29 @@ class _Writer:
                 index, statement, first, _ = args
                 assert isinstance(statement, Term) and isinstance(index, Term) and isinstance(first, Term)
                 start = t(substitute(statement, {index: first}))
-                return f"By induction on {t(index)} from {t(first)}, where {start}. Suppose {t(statement)}; we show {left}."
+                base = f"By induction on {t(index)} from {t(first)}, where {start}."
+                return f"{base} Suppose {t(statement)}; we show {left}."
             case "large":
                 return f"We may take {t(parts[-1].assumption)}."
         return ""
+
+    def naming(self, step: Step) -> str:
+        """A lemma without a name is the goal itself, with variables for its long terms."""
+        _, hypothesis, conclusion, *values = step.args
+        assert isinstance(hypothesis, Term) and isinstance(conclusion, Term)
+        pairs = zip(ordered(hypothesis.free | conclusion.free), values, strict=True)
+        names = ", ".join(
+            f"{text(x)} = {self.text(value)}" for x, value in pairs if x is not value and x in conclusion.free
+        )
+        return f"Put {names}. We show {text(conclusion)}."
 
     def rearrangement(self, goal: Goal, step: Step) -> str:
         rearranged, *signs = step.args
         if goal.formula.op == "=" and not signs:
             return "The two sides have the same normal form."
-        if len(signs) == 1 and not _is_routine(step.premises[0]):
-            if isinstance(rearranged, Term) and rearranged.op == "mul":
-                return f"Up to a positive factor, this says {self.text(signs[0])}."
+        is_product = isinstance(rearranged, Term) and rearranged.op == "mul"
+        if len(signs) == 1 and not _is_routine(step.premises[0]) and is_product:
+            return f"Up to a positive factor, this says {self.text(signs[0])}."
         pending = [self.text(sign) for sign, proof in zip(signs, step.premises, strict=True) if not _is_routine(proof)]
         end = (
             f"so it is enough that {' and '.join(pending)}"

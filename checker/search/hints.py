@@ -72,7 +72,12 @@ def _using(claim: Claim, citation: Citation, proof_of: ProofOf, then: Premise) -
             after = _end_to_end(chain, after)
         if cited.is_fact:
             return Plan("fact", (cited.id, *values.values()), (0, after))
-        args = (cited.id, all_of(*statement.hypotheses), holds(statement.conclusion), *values.values())
+        args: tuple[Term | str, ...] = (
+            cited.id,
+            all_of(*statement.hypotheses),
+            holds(statement.conclusion),
+            *values.values(),
+        )
         return Plan("eventual_lemma" if limit else "lemma", args, (lambda: proof_of(cited, limit), 0, after))
 
     if ends is None:

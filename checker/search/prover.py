@@ -135,9 +135,10 @@ class Search:
         goal = self.goal = main_goal(self.statement, False, self.meter, self.facts)
         self.engine = _engine(self.claim, self.engine.library, goal.formula, self.known)
         scene = self.engine.scene(goal.context)
-        if witness is None and (goal.context.absurd or not scene.samples.size):
-            if proof := self.engine.prove(main_goal(self.statement, True, self.meter, self.facts), ALLOWANCES[:5]):
-                return Certificate("vacuous", proof=proof)
+        seems_empty = witness is None and (goal.context.absurd or not scene.samples.size)
+        clash = main_goal(self.statement, True, self.meter, self.facts)
+        if seems_empty and (proof := self.engine.prove(clash, ALLOWANCES[:5])):
+            return Certificate("vacuous", proof=proof)
         if self.statement.limit is not None:
             return self._under_limit(goal, scene)
         if not goal.context.absurd and not self._is_evident(goal):

@@ -86,7 +86,7 @@ class Scene:
     def _arranged_numbers(self, unknowns: list[Term]) -> list[Term]:
         limit = self.context.limit
         early = {limit.variable: 1, **dict.fromkeys(limit.parameters, 2)} if limit else {}
-        left, facts, arranged = list(unknowns), list(self.facts), []
+        left, facts, arranged = list(unknowns), list(self.facts), list[Term]()
 
         def burden(unknown: Term) -> tuple[Any, ...]:
             about = [fact for fact in facts if contains(fact.term, unknown)]

@@ -157,6 +157,12 @@ REFUSED = [
     ("does not cite", goal("x > 0"), "fact", "root", n, x),
     ("not an instance", goal("n >= 7", "", None, FACTS), "fact", "late", n),
     ("formula is needed", goal("x > 0"), "lemma", "l", x, x > 0, x),
+    ("formula is needed", goal("x > 0", "", LARGE_N), "eventual_lemma", "l", x, x > 0, x),
+    ("not under a limit", goal("n > 5"), "eventual_lemma", "l", TRUE, n > 5, n),
+    ("stand for themselves", goal("1 > 5", "", LARGE_N), "eventual_lemma", "l", TRUE, n > 5, ONE),
+    ("stand for themselves", goal("n > y", "", LARGE_N), "eventual_lemma", "l", TRUE, n > x, n, y),
+    ("stand for themselves", goal("1 > 5", "", LARGE_N), "eventual_lemma", "l", TRUE, K > 5, ONE),
+    ("not an instance", goal("n > x", "", LARGE_N), "eventual_lemma", "l", TRUE, n > x, n),
     ("formula is needed", goal("x > 0"), "lemma", "l", x > 0, x, x),
     ("sequence is needed", goal("x > 0"), "lemma", "l", TRUE, apply("whole", entry(a, 1)), f, n),
 ]
@@ -338,6 +344,30 @@ def test_a_lemma_is_proved_from_nothing():
     assert not is_evident(own)
     with pytest.raises(Rejected):
         use(own, "large", n, ONE)
+
+
+def test_a_lemma_for_large_n_has_the_limit_and_no_assumption():
+    own = use(goal("y > 0", "x > 0", LARGE_N), "eventual_lemma", "l", TRUE, x > 0, x)[0]
+    assert not is_evident(own)
+    assert leaves(own, "large", n, x)[1] == (x > 0, n >= x)
+    with pytest.raises(Rejected):
+        use(own, "large", n, y)
+
+
+def test_a_series_converges_by_its_terms_and_not_by_its_value():
+    known = "converges(sum(j = 0..inf, 1/2^j)), sum(j = 0..inf, 1/2^j) = 2, sum(j = 0..inf, 2^j) = 2"
+    assert is_evident(goal("converges(sum(i = 0..inf, (1/2)^i))", known))
+    assert not is_evident(goal("converges(sum(j = 0..inf, 2^j))", known))
+    assert not is_evident(goal("converges(sum(j = -5..inf, 1/2^j))", known))
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "covered"), [("1", "n", True), ("2", "n - 1", True), ("0", "n", False), ("1", "n + 1", False)]
+)
+def test_what_holds_at_all_indices_is_used_inside_its_range_alone(first, last, covered):
+    general = apply("all", j, 1, n, entry(f, j) > 0)
+    total = apply("sum", j, term(first), term(last), entry(f, j))
+    assert is_evident(goal("x > 0").to(total >= 0, general)) == covered
 
 
 def test_a_general_statement_applies_only_where_its_hypotheses_are_defined():

@@ -47,7 +47,7 @@ class Box:
         reaches = [r.integers() if axis.op == "int" else r for axis, r in zip(self.axes, reaches, strict=True)]
         self.whole: Cell = tuple((reach.lo[0], reach.hi[0]) for reach in reaches)
         self.taylor = self._taylor(order) if order else None
-        self.cost = sum(1 for _ in subterms(self.formula, region, *([self.taylor] if order else [])))
+        self.cost = len(list(subterms(self.formula, region, region if self.taylor is None else self.taylor)))
 
     def _taylor(self, order: int) -> Term:
         """A formula that implies the goal: Taylor's theorem about a cell's centre, with Lagrange's remainder."""
@@ -95,7 +95,8 @@ class Box:
 
 
 def span(low: Any, high: Any) -> Value:
-    return low if low == high else interval(*[mpfr(x) if type(x) is float else x for x in (low, high)], PRECISION)
+    first, last = (mpfr(x) if type(x) is float else x for x in (low, high))
+    return low if low == high else interval(first, last, PRECISION)
 
 
 def middle(low: Any, high: Any) -> mpq:

@@ -134,7 +134,7 @@ class Dominance:
         return script.ending(_by_increase("exp", small, big))
 
     def beats_logarithm(self, script: Script, x: Term, deeper: Term, bound: Term) -> Premise:
-        """Of `x/deeper - bound >= 0` for two levels. Taking logarithms would go on for ever, so ln x <= sqrt x ends it."""
+        """Of `x/deeper - bound >= 0` for two levels. Logarithms would go on for ever, so ln x <= sqrt x ends it."""
         log, root = apply("ln", x), ((x, ONE.value / 2),)
         self.raise_levels(script, [log])
         if deeper is not log:

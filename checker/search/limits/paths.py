@@ -10,7 +10,21 @@ from random import Random
 from gmpy2 import exp, is_nan, mpfr, mpq, rint_ceil
 
 from checker.kernel.statement import Limit, Statement
-from checker.kernel.terms import ONE, PI, SEQUENCES, ZERO, Term, all_of, apply, num, substitute, subterms, variable
+from checker.kernel.terms import (
+    BINDERS,
+    FORMULAS,
+    ONE,
+    PI,
+    SEQUENCES,
+    ZERO,
+    Term,
+    all_of,
+    apply,
+    num,
+    substitute,
+    subterms,
+    variable,
+)
 from checker.search.algebra import operations, size
 from checker.search.points import Point
 from checker.search.samples import Samples
@@ -38,7 +52,7 @@ class Paths:
 
     def failing(self) -> Iterator[tuple[bool, Point]]:
         """Those that may refute the claim, each with whether it is seen to fail at the sizes within reach."""
-        rated = []
+        rated: list[tuple[int, int, int, Point]] = []
         for path in self._drawn(plain=False):
             if places := self._within(path):
                 reach = self._fails_up_to(path, places)
@@ -135,7 +149,17 @@ class Paths:
         return next((x for x in reversed(self.far.of(term)) if not is_nan(x)), mpfr(0))
 
     def _simplified(self, value: Term) -> Term:
-        return value if value.free else self.scene.context.canonical(value)
+        """For the reader: constants are worked out, and no 0 is added and no 1 multiplied by."""
+        if value.op in FORMULAS | BINDERS:
+            return value
+        if not value.free:
+            return self.scene.context.canonical(value)
+        args = [self._simplified(arg) for arg in value.args]
+        if value.op in ("add", "mul"):
+            args = [arg for arg in args if arg is not (ZERO if value.op == "add" else ONE)]
+        if value.op == "div" and args[0] is ONE and args[1].op == "div" and args[1].args[0] is ONE:
+            return args[1].args[1]
+        return args[0] if value.op in ("add", "mul") and len(args) == 1 else Term(value.op, tuple(args), value.value)
 
     def _as_point(self, path: Point) -> Point:
         limit: Limit = self.limit

@@ -155,7 +155,7 @@ def _log_arguments(node: Node, atom: Term) -> list[Term]:
 def _exponents(node: Node, atom: Term) -> list[Term]:
     """The whole exponent of each term that holds the atom, alone and against each other term."""
     logs = [_exponent_of(node, m) for m in node.poly]
-    found = {}
+    found: dict[Term, None] = {}
     for m, own in zip(node.poly, logs, strict=True):
         if atom in dict(m):
             for other in [{}, *[log for n, log in zip(node.poly, logs, strict=True) if atom not in dict(n)]]:

@@ -32,7 +32,7 @@ def _region(node: Node) -> Term:
 
 def _cuts(box: Box, most: int) -> tuple[str | None, Cell]:
     """The cuts that settle the box, or else a cell at which that fails."""
-    cuts, stack = [], [(box.whole, (0,) * len(box.axes))]
+    cuts, stack = list[str](), [(box.whole, (0,) * len(box.axes))]
     for _ in range(most):
         if not stack:
             return "".join(cuts), box.whole

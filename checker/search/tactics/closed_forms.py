@@ -26,7 +26,7 @@ def _explicit(node: Node, op: str = "sum") -> list[Term]:
 
 def _growth(node: Node, body: Term, k: Term, against: Term | None = None) -> tuple[Term, Term]:
     """x and y such that the powers in a monomial body are x^k and y^(against - k), up to a factor."""
-    x, y = [], []
+    x, y = list[Term](), list[Term]()
     for factor in body.args if body.op == "mul" else [body]:
         atom, power = factor.args if factor.op == "pow" and factor.args[1].op == "num" else (factor, ONE)
         if atom.op in ("exp", "pow") and k in atom.args[-1].free and k not in apply("add", *atom.args[:-1]).free:
@@ -88,8 +88,8 @@ def bounds(node: Node) -> Moves:
             step = substitute(primitive, {k: k + 1}) - primitive
             for peeled in PEELED:
                 tail = over(total, first + peeled, last) if peeled else total
-                signs = node.samples.spread(tail, some=12)[0]
-                gaps = signs.of(substitute(body - step, {k: total.args[0]}))
+                indices = node.samples.spread(tail, some=12)[0]
+                gaps = indices.of(substitute(body - step, {k: total.args[0]}))
                 sides = [side for side in (1, -1) if gaps and all(side * gap >= 0 for gap in gaps)]
                 head = over(total, first, first + peeled - 1)
                 found = [_telescoped(tail, k, primitive, side) for side in sides]

@@ -100,13 +100,10 @@ def whole(node: Node) -> Moves:
     generators = list(_generators(node))
     c, m = context.split(node.poly)
     form, signs = _as_powers(node, m, c)
-    if (
-        signs
-        and node.hopeful(all_of(*signs))
-        and all(k > 0 or any(atom is f.args[0] for f in form.args[1:]) for atom, k in m if atom.op != "exp")
-    ):
-        if form is not node.formula.args[0]:
-            yield Move(0, have(all_of(*signs), 0, _whole_as(node, form)))
+    bases = [power.args[0] for power in form.args[1:]]
+    is_product = signs and all(k > 0 or atom.op == "exp" or atom in bases for atom, k in m)
+    if is_product and form is not node.formula.args[0] and node.hopeful(all_of(*signs)):
+        yield Move(0, have(all_of(*signs), 0, _whole_as(node, form)))
     parts = _divided(node, node.poly, [(term, context.poly(term)) for term, _ in generators], 40, [300])
     if parts is not None:
         plan = _whole_as(node, apply("add", *parts))

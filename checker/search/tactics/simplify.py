@@ -110,8 +110,8 @@ def factor(node: Node) -> Moves:
         claims = [_signed(base, samples.sign(base), node.strict or k < 0) for base, k in steady]
         whole = outer * product_term(mpq(-1 if flips else 1), steady) * rest
         yield Move(0, combine(whole, *claims, node.like(rest)))
-    for (base, k), sign in sorted(zip(unknown, signs, strict=True), key=lambda pair: size(pair[0][0])):
-        if not sign or k < 0:
+    for (base, k), side in sorted(zip(unknown, signs, strict=True), key=lambda pair: size(pair[0][0])):
+        if not side or k < 0:
             yield from decided(node, base >= 0 if k < 0 or not node.strict else base > 0, 2)
             break
     simplest = as_term(context.poly(product_term(inner, unknown)))

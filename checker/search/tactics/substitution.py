@@ -261,7 +261,7 @@ def bound_atoms(node: Node) -> Moves:
 
 
 def estimate_atoms(node: Node) -> Moves:
-    moves = []
+    moves: list[tuple[Move, Term]] = []
     for atom in compound_atoms(node)[:8]:
         found = chain(anchors.from_library(node, atom), anchors.ends(node, atom), anchors.defining(node, atom))
         moves += _moves(node, atom, [anchor for anchor in found if anchor.cost > 1])

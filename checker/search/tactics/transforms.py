@@ -40,9 +40,9 @@ def written_logarithms(node: Node) -> Moves:
     greater, smaller = _written_sides(node)
     powers = [t for t in outer_subterms(node.formula) if t.op == "pow" and t.args[0].free and t.args[1].free]
     are_products = all(side.op in ("mul", "div", "pow", "exp", "num") for side in (greater, smaller))
-    if powers and are_products and len(node.poly) > 2 and not _is_scaled_by_constant(node):
-        if node.samples.signs(greater) <= {1} >= node.samples.signs(smaller):
-            yield Move(0, by_logarithms(node, greater, smaller))
+    helps = powers and are_products and len(node.poly) > 2 and not _is_scaled_by_constant(node)
+    if helps and node.samples.signs(greater) | node.samples.signs(smaller) <= {1}:
+        yield Move(0, by_logarithms(node, greater, smaller))
 
 
 def _is_product(node: Node) -> bool:
@@ -103,7 +103,7 @@ def _buried(node: Node, *parts: Poly) -> int:
 
 def exponentials(node: Node) -> Moves:
     """Worth it where logarithms stand alone, with numbers for coefficients."""
-    logs = {m: c for m, c in node.poly.items() if len(m) == 1 and m[0][1] == 1 and m[0][0].op == "ln"}
+    logs: Poly = {m: c for m, c in node.poly.items() if len(m) == 1 and m[0][1] == 1 and m[0][0].op == "ln"}
     rest = plus(node.poly, logs, -1)
     varying = [m for m in logs if m[0][0].free]
     if not varying or any(atom.op == "ln" and atom.free for m in rest for atom, _ in m if len(m) > 1) and len(rest) > 2:
