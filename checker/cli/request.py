@@ -62,6 +62,7 @@ _OPTIONS = {
     "jobs": click.option(
         "--jobs", "-j", type=click.IntRange(1, MAX_JOBS), metavar="N", help="Workers.  [default: one for each core]"
     ),
+    "scheduler": click.option("--scheduler", default="", metavar="ADDRESS", help="Search on this Dask cluster."),
     "no_cache": click.option("--no-cache", is_flag=True, help="Neither read nor write stored proofs."),
     "proofs": click.option(
         "--proofs",
@@ -87,6 +88,7 @@ class Request:
     only: tuple[str, ...] = ()
     timeout: float | None = None
     jobs: int | None = None
+    scheduler: str = ""
     no_cache: bool = False
     proofs: Path | None = None
     grid_only: bool = False
@@ -109,7 +111,7 @@ class Request:
     def options(self, **changes: Any) -> Options:
         store = self.store if self.settings.cache and not self.no_cache else None
         options = Options(self.timeout or self.settings.timeout, store, self.grid_only, explain=bool(self.html))
-        return replace(options, **changes)
+        return replace(options, scheduler=self.scheduler, **changes)
 
     def run(
         self, claims: Sequence[Claim], options: Options, papers: Papers | None = None, memory: Memory | None = None
@@ -117,6 +119,8 @@ class Request:
         """Checks `claims`. The lemmas of `papers` hold the `choose` claims that they may come after."""
         from checker.run.batch import Batch  # not at the top: `list` starts faster without the kernel's rules
 
+        if self.points and self.scheduler:
+            raise BadInput("--points writes a file here and --scheduler runs the grids elsewhere. Give one of them.")
         for path in filter(None, [self.points, self.junit, self.markdown, self.html]):
             with output.writing(path):  # fails now rather than after the run, and leaves no old report in place
                 pass

@@ -84,9 +84,8 @@ def tighten_command(request: Request, names: tuple[str, ...], wanted: tuple[str,
         spelling: value for value in constants_of(claim.statement) for spelling in (str(value), words.decimal(value))
     }
     if missing := [number for number in wanted if number not in known]:
-        raise BadInput(
-            f"{claim.id} has no constant {missing[0]}. It has {', '.join(map(str, dict.fromkeys(known.values()))) or 'none'}."
-        )
+        listed = ", ".join(map(str, dict.fromkeys(known.values()))) or "none"
+        raise BadInput(f"{claim.id} has no constant {missing[0]}. It has {listed}.")
     options = request.options()
     run = request.run([claim], options, Papers(lemmas))
     if not run.results or run.results[0].verdict not in ("proved", "refuted"):

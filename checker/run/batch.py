@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Self
 
-from checker.kernel.certificate import Step
+from checker.kernel.certificate import Certificate, Step
 from checker.language.claims import Claim
-from checker.run.decide import decide
+from checker.run.decide import findings, usable_proof
 from checker.run.gate import NEGATIVE
 from checker.run.options import Options
 from checker.run.result import Memory, Result, Run, cited, expectation
@@ -41,7 +41,7 @@ class Batch:
         self._choices = [claim for claim in self._claims if claim.statement.conclusion.op == "exists"]
         self._options, self._memory = options, memory
         self._decided: dict[int, Result] = {}
-        self._job = partial(_findings, options)
+        self._job = partial(findings, options)
         self._workers = (
             Workers(self._job, self._claims, size=jobs, seconds=options.timeout + GRACE_SECONDS) if jobs else None
         )
@@ -97,16 +97,18 @@ class Batch:
         ]
 
     def _answers(self, positions: list[int], tick: Callable[[], None]) -> Iterator[tuple[int, dict[str, Any] | Lost]]:
+        offers: dict[int, Certificate] = {}
+        if self._options.scheduler:
+            positions = yield from self._from_cluster(positions, offers, tick)
         coming = set(positions)
 
-        def inputs(position: int) -> tuple[Proofs] | None:
+        def inputs(position: int) -> tuple[Proofs, Certificate | None] | None:
             """A claim waits for those that it cites, and so need not prove them again."""
             cites = {c.claim.id: self._positions.get(self._key(c.claim)) for c in self._claims[position].citations}
             if any(other in coming and other not in self._decided for other in cites.values()):
                 return None
             found = {name: self._decided[other].certificate for name, other in cites.items() if other in self._decided}
-            usable = {name: c for name, c in found.items() if c and c.verdict == "proved" and c.hypotheses is None}
-            return ({name: c.proof for name, c in usable.items() if c.proof},)
+            return {name: proof for name, c in found.items() if (proof := usable_proof(c))}, offers.get(position)
 
         if self._workers:
             yield from self._workers.run(positions, tick, inputs)
@@ -114,6 +116,22 @@ class Batch:
         waiting = dict.fromkeys(positions)
         while job := next_ready(waiting, inputs):
             yield job[0], attempt(self._job, self._claims[job[0]], *job[1])
+
+    def _from_cluster(
+        self, positions: list[int], offers: dict[int, Certificate], tick: Callable[[], None]
+    ) -> Generator[tuple[int, dict[str, Any] | Lost], None, list[int]]:
+        """Only `checked` and `unknown` are taken as they come. Returns the positions that are left to do here."""
+        from checker.run import cluster
+
+        left = dict.fromkeys(positions)
+        for claim, answer in cluster.search([self._claims[position] for position in positions], self._options, tick):
+            position = self._position(claim)
+            if not isinstance(answer, Lost) and answer["certificate"]:
+                offers[position] = answer["certificate"]
+            elif isinstance(answer, Lost) or answer["verdict"] in ("checked", "unknown"):
+                del left[position]
+                yield position, answer
+        return list(left)
 
     def _recall(self, position: int) -> bool:
         claim = self._claims[position]
@@ -156,13 +174,6 @@ class Batch:
                 if tested.bug:
                     return result.withdrawn(f"it rests on the fact {fact.id}, on which {tested.reason}", tested.bug)
         return result
-
-
-def _findings(options: Options, claim: Claim, proofs: Proofs) -> dict[str, Any]:
-    """A result's fields without the claim, which the parent already has."""
-    return {
-        name: value for name, value in vars(decide(claim, replace(options, proofs=proofs))).items() if name != "claim"
-    }
 
 
 def _essence(claim: Claim) -> Hashable:

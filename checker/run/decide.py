@@ -1,10 +1,13 @@
 """One claim to one result. The stages propose certificates, and `_accept` alone turns one into a verdict."""
 
 import time
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from checker.grid import explain_failure
-from checker.kernel.certificate import Certificate, Rejected
+from checker.kernel.certificate import Certificate, Rejected, Step
 from checker.kernel.replay import replay
 from checker.language.claims import Claim
 from checker.language.printing import text
@@ -18,11 +21,12 @@ from checker.run.store import Unavailable
 
 # Tried in order until one decides, each with the share of the timeout by which it must have ended.
 STORED = Stage("replaying the stored proof", lambda result, options: _replay_stored(result, options), 0.4)
+OFFERED = Stage("the search on the cluster", lambda result, options: options.offered, 1.0)
 BRIEF_GRID = Stage("the brief grid", stages.brief_grid, 0.5)
 QUICK_COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=1), 0.55)
 PROOF = Stage("the proof search", stages.proof, 0.75)
 GRID = Stage("the grid", stages.whole_grid, 1.0)
-COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=3), 1.0)
+COUNTEREXAMPLE = Stage("the search for a counterexample", stages.thorough_counterexample, 1.0)
 
 # For a claim that is decided.
 SIMPLIFY = Stage("the search for a simpler counterexample", stages.simplified, 1.0)
@@ -63,11 +67,30 @@ def decide(claim: Claim, options: Options) -> Result:
     return result
 
 
+def findings(
+    options: Options, claim: Claim, proofs: Mapping[str, Step], offered: Certificate | None = None
+) -> dict[str, Any]:
+    """A result's fields without the claim, which whoever asked already has."""
+    result = decide(claim, replace(options, proofs=proofs, offered=offered))
+    return {name: value for name, value in vars(result).items() if name != "claim"}
+
+
+def usable_proof(certificate: Certificate | None) -> Step | None:
+    """Its proof, if another claim can cite it as it is."""
+    return (
+        certificate.proof
+        if certificate and certificate.verdict == "proved" and certificate.hypotheses is None
+        else None
+    )
+
+
 def _plan(claim: Claim, options: Options) -> list[Stage]:
     on_grid = claim.statement.limit is None  # no finite point says anything about a limit
     if options.replay_only:
         wants_grid = on_grid and (claim.is_fact or claim.expect == "checked")
         return [STORED._replace(share=1.0), GRID] if wants_grid else [STORED._replace(share=1.0)]
+    if options.offered:
+        return [OFFERED]
     if options.grid_only:
         return [BRIEF_GRID, GRID, COUNTEREXAMPLE] if on_grid else []
     return [STORED, BRIEF_GRID, QUICK_COUNTEREXAMPLE, PROOF, GRID, COUNTEREXAMPLE] if on_grid else [STORED, PROOF]

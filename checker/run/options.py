@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from checker.grid import Reading
-from checker.kernel.certificate import Step
+from checker.kernel.certificate import Certificate, Step
 from checker.language.claims import Claim
 from checker.language.errors import suggestion
 from checker.run.errors import BadInput
@@ -28,6 +28,8 @@ class Options:
     replay_only: bool = False
     explain: bool = False  # put the proof into words
     proofs: Mapping[str, Step] = field(default_factory=dict)  # of the claims that the one at hand cites, by id
+    scheduler: str = ""  # the address of a Dask scheduler that is to do the searching
+    offered: Certificate | None = None  # what the cluster found for the claim at hand, to be replayed here
     sharpen: bool = False  # spend time on repairs, and on least thresholds that take a search at each value
     narrow: bool = False  # spend time on finding the hypotheses that the proof can do without
     points: Callable[[Claim], AbstractContextManager[Callable[[Reading], None]]] | None = None  # gets every grid point

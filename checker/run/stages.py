@@ -50,6 +50,12 @@ def counterexample(result: Result, options: Options, effort: int) -> Certificate
     return _refutation(find_counterexample(result.claim.statement, effort))
 
 
+def thorough_counterexample(result: Result, options: Options) -> Certificate | None:
+    """Where a proof was wanted and none was found, the claim may well be false."""
+    is_settled = options.grid_only or result.claim.is_fact or result.claim.expect == "checked"
+    return counterexample(result, options, 3 if is_settled else min(max(3, int(4 * options.timeout)), 400))
+
+
 def simplified(result: Result, options: Options) -> Certificate | None:
     """The grid's counterexample, in simpler numbers. Those of the search come simplified."""
     failure = result.grid.failure if result.grid else None
@@ -86,7 +92,7 @@ def least_threshold(result: Result, options: Options) -> None:
     if options.sharpen or statement.variables == [limit.variable]:
         from checker.run.thresholds import least_threshold
 
-        result.threshold = least_threshold(result.claim, statement, result.judgement)
+        result.threshold = least_threshold(result.claim, result.judgement, options.sharpen)
 
 
 def repairs(result: Result, options: Options) -> None:

@@ -22,11 +22,12 @@ from checker.run.result import Threshold
 PRINTED_BITS = 100  # a longer threshold is given by its logarithm
 LOGARITHM_BITS = 24  # and one whose logarithm is longer than this, by the logarithm of that
 DIGITS = 7
+QUICK_STEPS = 60  # for each proof, where nobody asked for the threshold
 
 
-def least_threshold(claim: Claim, statement: Statement, judgement: Judgement) -> Threshold | None:
+def least_threshold(claim: Claim, judgement: Judgement, is_thorough: bool) -> Threshold | None:
     """Of a proved statement under a limit with no parameters. None if nothing better than the proof's is certified."""
-    limit = statement.limit
+    statement, limit = claim.statement, claim.statement.limit
     assert limit is not None and judgement.threshold is not None
     n, above = limit.variable, judgement.threshold
     plain = variants.finite(statement)
@@ -34,7 +35,7 @@ def least_threshold(claim: Claim, statement: Statement, judgement: Judgement) ->
         plain = variants.with_values(plain, {limit.constant: judgement.constant})
     if limit.small:
         plain, above = variants.with_values(plain, {n: 1 / n}), 1 / above
-    found = _Search(claim, plain, n, above).threshold()
+    found = _Search(claim, plain, n, above, is_thorough).threshold()
     return found and replace(found, is_inverse=limit.small)
 
 
@@ -45,7 +46,8 @@ def _raised(x: Term, logarithms: int) -> Term:
 class _Search:
     """`above` is the threshold of the proof under the limit. Beyond it nothing is left to show."""
 
-    def __init__(self, claim: Claim, statement: Statement, n: Term, above: Term) -> None:
+    def __init__(self, claim: Claim, statement: Statement, n: Term, above: Term, is_thorough: bool) -> None:
+        self.steps, self.slacks = (variants.STEPS, (0, 1, 100, 10_000)) if is_thorough else (QUICK_STEPS, (0,))
         self.claim, self.statement, self.n, self.above = claim, statement, n, above
         self.fails = cache(self._fails)
 
@@ -89,7 +91,7 @@ class _Search:
         is_exact = self.n.op == "int" and not logarithms
         unit = mpq(1) if is_exact else mpq(10) ** (len(str(int(abs(high)))) - DIGITS)
         low, high = _bisected(low, high, unit, lambda x: self.fails(x, logarithms))
-        for slack in (0, 1, 100, 10_000):  # right at the crossing, the proof may not get through
+        for slack in self.slacks:  # right at the crossing, the proof may not get through
             if self._holds(high + slack * unit, logarithms):
                 return Threshold(low, high + slack * unit, logarithms, is_exact and not slack)
         return None
@@ -105,7 +107,7 @@ class _Search:
             scales.append((t, variants.with_values(self.statement, {n: _raised(t, depth)}), (t >= first,), last))
         for x, statement, beyond, last in scales:
             for bounds in (beyond, (*beyond, x <= last)):
-                found = variants.judged(self.claim, variants.finite(statement, *bounds))
+                found = variants.judged(self.claim, variants.finite(statement, *bounds), self.steps)
                 if found and found[0].verdict == "refuted":
                     break
                 if found:  # vacuous too: then the proof's own threshold is no greater

@@ -54,7 +54,6 @@ def _holding(*ops: str, among: Callable[[Node], bool] = _relation) -> Callable[[
     return lambda node: among(node) and not operations(node.formula).isdisjoint(ops)
 
 
-_counts = _holding("binomial", among=lambda node: node.is_inequality and "abs" not in operations(node.formula))
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (
@@ -75,14 +74,13 @@ TACTICS = (
     Tactic(generalise.subterm, 0, _relation),
     Tactic(closed_forms.theorems, 1, _holding("sum")),
     Tactic(limits.parameter_cases, 0, lambda node: _under_limit(node) and node.is_inequality),
-    Tactic(limits.growth, 0, _counts),
     Tactic(binomials.estimates, 1),
     Tactic(integers.induction, 3, _holding("sum", "prod", among=_is("="))),
     Tactic(simplify.side_conditions, 0, _relation),
     Tactic(transforms.written_logarithms),
     Tactic(simplify.factor),
     Tactic(transforms.product_logarithms, 0, lambda node: _under_limit(node) and node.is_inequality),
-    Tactic(limits.growth, 0, lambda node: node.is_inequality and not _counts(node)),
+    Tactic(limits.growth),
     Tactic(linear.clash, 0, _always),
     Tactic(limits.fleeting, 1, _under_limit),
     Tactic(integers.rounding),
@@ -91,6 +89,7 @@ TACTICS = (
     Tactic(closed_forms.bounds, 1, _holding("sum")),
     Tactic(transforms.product_logarithms, 0, lambda node: not _under_limit(node) and node.is_inequality),
     Tactic(simplify.pieces, 0, _relation),
+    Tactic(generalise.change_of_variable, 1, lambda node: node.is_inequality and not _under_limit(node)),
     Tactic(logic.both_sides, 0, _equation),
     Tactic(substitution.eliminate),
     Tactic(logic.unequal_cases, 1, _always),

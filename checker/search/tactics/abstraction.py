@@ -46,7 +46,7 @@ def named_terms(lets: tuple[Term, ...], node: Node) -> Moves:
         outermost = [let for let in shown if not any(other is not let and contains(other, let) for other in shown)]
         opened = [let for let in outermost if any(other is not let and contains(let, other) for other in known)]
         known = [let for let in known if let not in opened] if opened else []
-    every = [let for let in lets if size(let) > 5 and let in outer_subterms(node.formula)]
+    every = [let for let in lets if size(let) > 3 and let in outer_subterms(node.formula)]
     if choices and any(let not in choices[-1] + choices[0] and node.context.whole(let) for let in every):
         choices.insert(0, every)  # of a count, it may be enough that it is positive
     for hidden in choices:

@@ -54,9 +54,18 @@ def _telescoped(total: Term, k: Term, primitive: Term, side: int) -> Anchor:
 def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
     """Functions whose steps are near the body: exactly, as an integral is, or as a geometric series is."""
     ratio, _ = _growth(node, body, k)
-    if k not in ratio.free and ratio is not ONE and k not in node.context.canonical(body / ratio**k).free:
-        yield body / (ratio - 1)
-        return
+    if k not in ratio.free and ratio is not ONE:  # a polynomial times a power is summed by parts
+        factor, parts = node.context.canonical(body / ratio**k), list[Term]()
+        while (
+            factor is not ZERO
+            and len(parts) < 5
+            and all(k not in a.free or a is k for a in atoms(node.context.poly(factor)))
+        ):
+            parts.append(factor * (-ratio) ** len(parts) / (ratio - 1) ** (len(parts) + 1))
+            factor = node.context.canonical(substitute(factor, {k: k + 1}) - factor)
+        if factor is ZERO:
+            yield ratio**k * apply("add", *parts)
+            return
     if not operations(body).isdisjoint(ROUGH - {"factorial"}):
         return
     curved = any(
@@ -73,6 +82,8 @@ def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
 
 def bounds(node: Node) -> Moves:
     k = node.new_name("k", "int")
+    if any(atom.op in ("abs", "min", "max") and "sum" in operations(atom) for atom in node.atoms):
+        return  # which bound is needed shows once that is taken apart
     for total in _explicit(node):
         first, last = total.args[1:3]
         body = node.context.ranging(k, total).canonical(instance(total, k))
@@ -139,7 +150,7 @@ def _brought_in(node: Node, atom: Term, model: Term, said: Term, proof: Plan) ->
         said = substitute(said, {model: pieces})
         plan = have(said, Plan("rewrite", (pieces, model), (have(equal(model, pieces), apart, BOUNDS), 0)))
     if said not in node.context.assumed and not node.context.shows(said):
-        yield Move(1, proof._replace(premises=(0, plan)))
+        yield Move(1, proof._replace(premises=(*proof.premises[:-1], plan)))
 
 
 def theorems(node: Node) -> Moves:
@@ -160,6 +171,13 @@ def theorems(node: Node) -> Moves:
                 yield from moves_to(node, total, _tails(node, total, over(model, *total.args[1:3]), n, x, y))
         x, n = _growth(node, body, k)[0], node.context.canonical(last + 1)
         model = apply("sum", k, 0, n - 1, x**k / apply("factorial", k))
+        for radius in [root.value for root, _ in node.scene.roots(x)] if x.op == "real" else ():
+            if node.samples.affirms(apply("abs", x) <= radius) and (
+                found := node.lemma("exp_taylor", x=x, n=n, R=radius)
+            ):
+                said = apply("abs", apply("exp", x) - model) <= found[0].args[1]
+                yield from _brought_in(node, total, model, said, found[1])
+                break
         error = apply("max", 1, apply("exp", x)) * apply("abs", x) ** n / apply("factorial", n)
         yield from _brought_in(
             node, total, model, apply("abs", apply("exp", x) - model) <= error, theorem("taylor_exp", n, x)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from gmpy2 import mpfr, mpq
 
+from checker.kernel.poly import monomial_term
 from checker.kernel.terms import BINDERS, FORMULAS, Term, all_of, num, substitute, subterms
 from checker.search.algebra import size
 from checker.search.plans import Move, Moves, Node, Plan
@@ -58,3 +59,21 @@ def subterm(node: Node) -> Moves:
             if node.samples.with_column(name, values).affirms(general):
                 yield Move(0, Plan("obtain", (name, condition, old, name), (Plan("witness", (old,)), 0)))
                 return
+
+
+def change_of_variable(node: Node) -> Moves:
+    """Where several variables act through one product in an exponent, that product takes the place of one of them."""
+    context = node.context
+    for old in [atom.args[0] for atom in node.subterms if atom.op == "exp" and atom.args[0].op == "mul"][:3]:
+        name, last = node.new_name("u"), [x for x in old.args if x.op in ("real", "int")]
+        for x in last if len(old.free) > 1 and context.shows(old > 0) else ():
+            new = name / context.canonical(old / x)
+            c, m = context.assume(name > 0).split(context.assume(name > 0).poly(substitute(node.term, {x: new})))
+            core = monomial_term(tuple(power for power in m if power[0].op == "add"))
+            if x not in new.free and len(core.free) < len(node.term.free):
+                condition, values = next(_conditions(node, name, old), (None, []))
+                if condition is not None and node.samples.with_column(name, values).affirms(
+                    substitute(node.formula, {x: new})
+                ):
+                    yield Move(1, Plan("obtain", (name, condition, x, new), (Plan("witness", (old,)), 0)))
+                    return

@@ -207,7 +207,12 @@ def _cleared(node: Node, fact: Fact) -> Fact:
 def by_one_fact(node: Node) -> Moves:
     """A cited step is as a rule used whole: a multiple of it takes a part out of the goal, and leaves less."""
     context, found = node.context, {}
+    root = node.scene
+    while root.parent:
+        root = root.parent
     for fact in reversed(node.scene.facts):
+        if context.limit and fact in root.facts:
+            continue  # far out, a hypothesis may be so loose that the samples cannot tell
         shared = [atom for atom in atoms(fact.poly) if atom.args and atom.free and atom in node.atoms]
         if fact.relation == "=" or not shared or len(fact.poly) * len(node.poly) > 2000:
             continue

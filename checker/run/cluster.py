@@ -1,0 +1,96 @@
+"""Searches on a Dask cluster. It only proposes: each certificate that comes back is replayed at home."""
+
+from __future__ import annotations
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from checker.kernel.certificate import Step
+from checker.language.claims import Claim
+from checker.run.decide import findings, usable_proof
+from checker.run.errors import BadInput
+from checker.run.options import Options
+from checker.run.store import Unavailable
+from checker.run.workers import START_UP_SECONDS, TICK_SECONDS, Lost, attempt
+
+CONNECT_SECONDS = 10
+
+
+def search(
+    claims: Sequence[Claim], options: Options, tick: Callable[[], None]
+) -> Iterator[tuple[Claim, dict[str, Any] | Lost]]:
+    """The findings on each claim that has no stored proof. A claim comes after those that it cites."""
+    try:
+        from distributed import Client, wait
+    except ImportError:
+        raise BadInput("--scheduler needs Dask. Install the extra: pip install 'checker[cluster]'") from None
+    try:
+        client = Client(options.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"No Dask scheduler answers at {options.scheduler}: {error}") from None
+    with client:
+        with suppress(TimeoutError):
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        if not client.nthreads():
+            raise BadInput(f"The Dask scheduler at {options.scheduler} has no workers.")
+        plain = replace(options, store=None, scheduler="", explain=False)
+        answers: dict[tuple[str, str], Any] = {}  # pickled findings, or their futures
+        pending = {}
+        for claim in claims:
+            answers[claim.place.file, claim.id] = _stored(claim, options)
+            if answers[claim.place.file, claim.id] is None and not claim.construction:
+                cited = {c.claim.id: answers.get((c.claim.place.file, c.claim.id)) for c in claim.citations}
+                future = client.submit(_in_a_process, _dumps((plain, claim)), cited, options.timeout, pure=False)
+                answers[claim.place.file, claim.id], pending[future] = future, claim
+        while pending:
+            with suppress(TimeoutError):
+                wait(list(pending), timeout=TICK_SECONDS, return_when="FIRST_COMPLETED")
+            for future in [future for future in pending if future.done()]:
+                answer = attempt(lambda done: pickle.loads(done.result()), future)
+                yield pending.pop(future), answer
+            tick()
+
+
+def _dumps(value: Any) -> bytes:
+    """Proofs nest deeper than Dask's own pickling allows."""
+    data = attempt(pickle.dumps, value)
+    return pickle.dumps(data) if isinstance(data, Lost) else data
+
+
+def _stored(claim: Claim, options: Options) -> bytes | None:
+    with suppress(Unavailable):
+        if options.store and not options.grid_only and not (stored := options.store.load(claim)).stale:
+            return _dumps({"certificate": stored.certificate})
+    return None
+
+
+def _in_a_process(job: bytes, cited: Mapping[str, bytes | None], seconds: float) -> bytes:
+    """Dask runs tasks in threads, which have no timer signal and cannot be killed."""
+    try:
+        command, given = [sys.executable, "-m", __name__], pickle.dumps((job, cited))
+        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds + START_UP_SECONDS)
+    except subprocess.TimeoutExpired:
+        return pickle.dumps(Lost("ran out of time", False, seconds))
+    if done.returncode:
+        return pickle.dumps(Lost("the cluster's worker process died", True, 0, done.stderr.decode(errors="replace")))
+    return done.stdout
+
+
+def _answer(job: bytes, cited: Mapping[str, bytes | None]) -> dict[str, Any]:
+    options, claim = pickle.loads(job)
+    proofs: dict[str, Step] = {}
+    for name, data in cited.items():
+        found = data and pickle.loads(data)
+        if isinstance(found, dict) and (proof := usable_proof(found["certificate"])):
+            proofs[name] = proof
+    return findings(options, claim, proofs)
+
+
+if __name__ == "__main__":
+    output, sys.stdout = sys.stdout.buffer, sys.stderr
+    output.write(_dumps(attempt(_answer, *pickle.loads(sys.stdin.buffer.read()))))
