@@ -5,20 +5,12 @@ import click
 
 from campaigns.harness import run_cases
 
-# Each campaign's full size, in cases.
-SIZES = {
-    "claims": 100_000,
-    "certificates": 5_000,
-    "rewrites": 100_000,
-    "mutants": 10_000,
-    "intervals": 10_000,
-    "readers": 100_000,
-    "storage": 400,
-}
+NAMES = ["claims", "certificates", "rewrites", "intervals", "readers", "storage"]
+NAMES += ["kernel_mutants", "lemma_mutants", "construction_mutants"]
 
 
 @click.command()
-@click.argument("name", type=click.Choice(list(SIZES)))
+@click.argument("name", type=click.Choice(NAMES))
 @click.option("--size", type=click.IntRange(1), help="Cases.  [default: the full campaign]")
 @click.option("--start", type=click.IntRange(0), default=0, help="The first case. With --size 1, repeats a fault.")
 @click.option("--seed", type=int, default=0)
@@ -26,11 +18,8 @@ SIZES = {
 @click.option("--minutes", type=float, help="Stop after this long, with the figures so far.")
 def main(name, size, start, seed, jobs, minutes):
     """Try to make the checker lie. Prints each fault and then the counts; the exit status is 1 if there is a fault."""
-    campaign, numbers = import_module(f"campaigns.{name}"), range(start, start + (size or SIZES[name]))
-    if name == "mutants":
-        tally = campaign.run(numbers, seed, minutes, click.echo)
-    else:
-        tally = run_cases(campaign.case, numbers, seed, jobs, minutes, click.echo)
+    campaign = import_module(f"campaigns.{name}")
+    tally = run_cases(campaign, range(start, start + size if size else campaign.SIZE), seed, jobs, minutes, click.echo)
     for label, count in [("cases", tally.cases), *sorted(tally.counts.items()), ("faults", len(tally.faults))]:
         click.echo(f"{count:>10,}  {label}")
     sys.exit(bool(tally.faults))

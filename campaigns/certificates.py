@@ -1,4 +1,4 @@
-"""Real certificates, attached to claims that they must not settle, as they are or damaged. A case is 20 replays.
+"""Real certificates, attached to claims that they must not settle, as they are or damaged. A case is 100 replays.
 
 A claim and a bent copy of it get opposite verdicts. Each is then offered the other's certificate, helped along: with
 the right witness, with every hypothesis, and with its terms bent as the claim was.
@@ -16,7 +16,8 @@ from checker.kernel.terms import RELATIONS, Term, apply, num, substitute, subter
 from checker.kernel.theorems import THEOREMS
 from checker.language import InputError
 
-REPLAYS_A_CASE = 20
+REPLAYS_A_CASE = 100
+SIZE = 1000
 
 
 def _pair(random):

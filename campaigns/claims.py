@@ -18,6 +18,7 @@ from checker.run.options import Options
 
 STEPS, GRID_STEPS = 100, 5_000  # for each claim
 POINTS = 30
+SIZE = 100_000
 _POLYNOMIAL = RELATIONS | {"num", "real", "int", "add", "mul", "neg", "div", "pow", "and", "or", "not"}
 
 
@@ -27,6 +28,7 @@ def decided(claim):
     with (
         patch("checker.run.stages.STEPS_A_SECOND", STEPS / timeout),
         patch("checker.grid.runner.FULL_STEPS", GRID_STEPS),
+        patch("checker.run.stages.MOST_EFFORT", 1),
     ):
         return decide(claim, Options(timeout))
 

@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from random import Random
 
 from checker.run.workers import Lost, Workers
@@ -31,19 +32,22 @@ def expect(condition, complaint):
         raise Fault(complaint)
 
 
-def _capped(case, seed, number):
+def _capped(name, seed, number):
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each of its threads would reserve memory under the cap
     soft, hard = resource.getrlimit(resource.RLIMIT_AS)
     if soft == resource.RLIM_INFINITY or soft > MEMORY_BYTES:
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, hard))
     signal.setitimer(signal.ITIMER_PROF, CASE_SECONDS)  # its signal ends the process, even inside a C call
-    return Counter(case(Random(f"{seed}:{number}")))
+    campaign = import_module(name)
+    if hasattr(campaign, "numbered_case"):
+        return Counter(campaign.numbered_case(number))
+    return Counter(campaign.case(Random(f"{seed}:{number}")))
 
 
-def run_cases(case, numbers, seed=0, jobs=1, minutes=None, report=lambda fault: None):
-    """`case` takes its own source of randomness, and returns labels to count. So one case can be run again alone."""
+def run_cases(campaign, numbers, seed=0, jobs=1, minutes=None, report=lambda fault: None):
+    """A case takes its number or its own source of randomness, so it can be run again alone. It returns labels."""
     tally, start = Tally(), time.monotonic()
-    with Workers(partial(_capped, case, seed), numbers, size=jobs, seconds=100 * CASE_SECONDS) as workers:
+    with Workers(partial(_capped, campaign.__name__, seed), numbers, size=jobs, seconds=100 * CASE_SECONDS) as workers:
         for position, answer in workers.run(range(len(numbers))):
             tally.cases += 1
             if isinstance(answer, Lost):

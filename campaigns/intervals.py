@@ -13,6 +13,7 @@ from checker.kernel.interval import Interval, Undecided, Undefined, ends, interv
 from checker.kernel.terms import BINARY
 
 OPERATIONS_A_CASE = 100
+SIZE = 10_000
 _TWO_OPERANDS = BINARY | {"add", "mul", "div", "pow", "min", "max"}
 _ON_INTEGERS = {"factorial", "binomial", "mod", "gcd"}
 

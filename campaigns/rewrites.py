@@ -18,6 +18,8 @@ from checker.kernel.rules.algebra import term_range
 from checker.kernel.terms import all_of
 from checker.language import InputError
 
+SIZE = 100_000
+
 
 def _draft(random):
     variables = random.choice(("x", "xy", "xn", "xyn", "nm"))

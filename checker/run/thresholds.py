@@ -47,7 +47,8 @@ class _Search:
     """`above` is the threshold of the proof under the limit. Beyond it nothing is left to show."""
 
     def __init__(self, claim: Claim, statement: Statement, n: Term, above: Term, is_thorough: bool) -> None:
-        self.steps, self.slacks = (variants.STEPS, (0, 1, 100, 10_000)) if is_thorough else (QUICK_STEPS, (0,))
+        self.steps = variants.STEPS if is_thorough else QUICK_STEPS
+        self.slacks = [0, 1, 100, 10_000] if is_thorough else [0]
         self.claim, self.statement, self.n, self.above = claim, statement, n, above
         self.fails = cache(self._fails)
 
@@ -56,9 +57,8 @@ class _Search:
         if self.n.op == "real" or not logarithms:
             return _raised(written(x), logarithms)
         exponent = x if logarithms == 1 else mpq(ceil(exp2(mpfr(x, 200))))
-        return written(mpq(ceil(exp2(mpfr(exponent % 1, 200) + 40))) if exponent % 1 else mpq(2**40)) * num(2) ** (
-            exponent // 1 - 40
-        )
+        leading, rest = written(mpq(ceil(exp2(mpfr(exponent % 1, 200) + 40)))), num(exponent // 1 - 40)
+        return leading * num(2) ** rest
 
     def _fails(self, x: mpq, logarithms: int) -> bool:
         return (

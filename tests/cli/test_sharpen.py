@@ -15,7 +15,7 @@ def answer(cli, *args, **kwargs):
     ("name", "values", "least"),
     [
         ("ldovlb_spread.absorbs", "theta=1,eps=1/6", 85_013),
-        ("ADDITIVE", "eps=1/6", 320_703),
+        ("additive_spread.bound", "eps=1/6", 320_703),
         ("taylor_remainder.high_growth", "a=1/2", 11_415),
     ],
 )
