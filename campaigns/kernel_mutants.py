@@ -32,13 +32,13 @@ def _weakenings(node):
 
 MUTANTS = source_mutants.places(sorted((source_mutants.ROOT / "checker/kernel").rglob("*.py")), _weakenings)
 SIZE = len(MUTANTS)
-_TESTS = [f"tests/kernel/test_rules{part}.py" for part in ("", "_replay", "_attacks", "_rewrites", "_theorems")]
+_RULE_TESTS = [f"tests/kernel/test_rules{part}.py" for part in ("", "_replay", "_attacks", "_rewrites", "_theorems")]
+_NUMBER_TESTS = ["tests/kernel/test_evaluate.py", "tests/kernel/test_numbers.py"]
 
 
 def numbered_case(number):
     mutant = MUTANTS[number]
-    expect(
-        source_mutants.is_noticed(*mutant, ["pytest", "-x", *_TESTS]),
-        f"no test fails with {source_mutants.describe(*mutant)}",
-    )
+    tests = _NUMBER_TESTS if mutant[0].stem in ("evaluate", "functions", "interval") else _RULE_TESTS
+    is_killed = source_mutants.is_noticed(*mutant, ["pytest", "-x", *tests])
+    expect(is_killed, f"no test fails with {source_mutants.describe(*mutant)}")
     return ["mutants that a test kills"]

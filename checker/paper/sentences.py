@@ -106,6 +106,10 @@ def _sentence(run: list[Piece]) -> Sentence:
                 sentence.mentions[-1].is_whole, is_whole = is_whole, False
         elif piece == "large":
             sentence.is_for_large = True
+    relations = [mention for mention in sentence.mentions if has_relation(mention.formula)]
+    concludes = isinstance(run[0], str) and _LEADS.get(run[0]) == "claim"
+    if concludes and relations and all(mention.role == "local" for mention in relations):
+        relations[-1].role = "claim"  # "Then it fails with probability ..." does claim something
     return sentence
 
 

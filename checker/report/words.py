@@ -194,6 +194,7 @@ def findings(result: Result) -> list[Detail]:
             *details,
             Detail("holds for", [threshold(result)]),
             Detail("repair", list(result.repairs)),
+            Detail("to do", [_to_repair(result)]),
             Detail("reason", [result.reason]),
             Detail("stuck at", [] if result.stuck is None else [text(result.stuck, claim.lets)]),
             Detail("advice", [result.advice]),
@@ -204,6 +205,14 @@ def findings(result: Result) -> list[Detail]:
             *_staleness(result),
         ]
     )
+
+
+def _to_repair(result: Result) -> str:
+    claim = result.claim
+    is_news = result.verdict == "refuted" and claim.expect != "refuted" and not (result.repairs or result.trial)
+    if is_news and os.path.isfile(claim.place.file):
+        return f"for a range or a constant with which it holds, run: {shlex.join(['checker', 'show', claim.id])}"
+    return ""
 
 
 def _own_python(result: Result) -> str:
