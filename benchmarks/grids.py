@@ -1,4 +1,4 @@
-"""Times large grids against plain loops in Arb and in mpmath.iv: `python benchmarks/grids.py [FILE.claims]`.
+"""Times large grids against plain loops in Arb and in mpmath.iv.
 
 The checker is timed as a whole command on one worker. Each loop runs straight-line code that computes every distinct
 subterm once at a point and stops at the first false hypothesis, and keeps the smallest margin. It is timed on a random
@@ -13,7 +13,6 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -25,6 +24,7 @@ from checker.grid.judge import conjuncts
 from checker.kernel.terms import RELATIONS, Term, subterms
 from checker.language import read_file
 
+CLAIMS = Path(__file__).with_suffix(".claims")
 SYMBOLS = {"add": " + ", "mul": " * ", "div": " / ", "pow": " ** ", "=": " == "} | {
     op: f" {op} " for op in RELATIONS - {"="}
 }
@@ -84,36 +84,24 @@ def time_loop(claim, library, samples):
     return (time.process_time() - start) * math.prod(line.size for line in lines) / samples
 
 
-def time_command(path, claim, environment):
+def time_command(path, claim):
     options = ["--only", claim.id, "--grid-only", "--no-cache", "--jobs", "1", "--timeout", "600", "--format", "json"]
     before = os.times()
-    done = subprocess.run(
-        [sys.executable, "-m", "checker", "check", path, *options], capture_output=True, env=environment
-    )
+    done = subprocess.run([sys.executable, "-m", "checker", "check", path, *options], capture_output=True)
     after = os.times()
     (result,) = json.loads(done.stdout)["claims"]
     return after.children_user + after.children_system - before.children_user - before.children_system, result
 
 
-def main(path, scratch):
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    # An installed package has its byte code compiled; a first, untimed run of each claim sees to that.
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
+def measure(path=CLAIMS):
     print("| claim | points | met | verdict | checker, s | Arb loop, times | mpmath.iv loop, times |")
     print("| --- " * 7 + "|")
     ratios = []
     for claim in [claim for lemma in read_file(path) for claim in lemma.claims if claim.grid]:
-        time_command(path, claim, environment)
-        seconds, result = time_command(path, claim, environment)
+        seconds, result = time_command(path, claim)
         ratios.append((time_loop(claim, ARB, 30_000) / seconds, time_loop(claim, MPMATH, 2000) / seconds))
         size = math.prod(Line(axis).size for axis in claim.grid)
         cells = [f"`{claim.id}`", f"{size:,}", f"{result['grid_points']:,}", result["verdict"], f"{seconds:.2f}"]
         print("|", " | ".join([*cells, f"{ratios[-1][0]:.1f}", f"{ratios[-1][1]:.0f}"]), "|", flush=True)
     means = [statistics.geometric_mean(column) for column in zip(*ratios, strict=True)]
     print(f"| geometric mean | | | | | {means[0]:.1f} | {means[1]:.0f} |")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).with_suffix(".claims"), folder)

@@ -116,9 +116,9 @@ class _Latex(Printer):
             return rf"\exists {index} \colon {body}", OR
         if term.op == "lambda":
             return rf"{index} \mapsto {body}", OR
-        if term.op == "all":
-            return rf"\forall {index} \in \{{{outer[0]}, \dots, {outer[1]}\}} \colon {body}", OR
-        last = r"\infty" if term.op == "series" else outer[1]
+        last = [*outer, r"\infty"][1]
+        if term.op in ("all", "onward"):
+            return rf"\forall {index} \in \{{{outer[0]}, \dots, {last}\}} \colon {body}", OR
         ends = f"_{{{index} = {outer[0]}}}^{{{last}}}"
         if term.op == "deviation":
             return rf"\operatorname{{deviation}}{ends}" + self.bracket(", ".join([body, *outer[2:]])), POWER

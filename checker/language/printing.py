@@ -199,7 +199,7 @@ class Printer:
             return f"there is {index} with {body}", OR
         if term.op == "lambda":
             return f"{index} -> {body}", OR
-        op, last = ("sum", "inf") if term.op == "series" else (term.op, outer[1])
+        op, last = {"series": "sum", "onward": "all"}.get(term.op, term.op), [*outer, "inf"][1]
         return f"{op}({', '.join([f'{index} = {outer[0]}..{last}', body, *outer[2:]])})", ATOM
 
 

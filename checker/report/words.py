@@ -8,6 +8,7 @@ from typing import NamedTuple, get_args
 
 from checker.grid import Failure, Link, format_value
 from checker.grid.numbers import decimal as decimal
+from checker.kernel.evaluate import decide
 from checker.kernel.interval import Value, rounding
 from checker.kernel.terms import Term
 from checker.language.claims import Claim, FindingKind
@@ -106,13 +107,22 @@ def threshold(result: Result) -> str:
     it, judgement = result.claim.statement.limit, result.judgement
     if it is None or judgement is None or judgement.threshold is None:
         return ""
-    x, bound = text(it.variable), text(judgement.threshold, result.claim.lets)
+    x, bound = text(it.variable), text(_pruned(judgement.threshold), result.claim.lets)
     words = f"0 < {x} <= {bound}" if it.small else f"{x} >= {bound}"
     if result.threshold:
         words = _certified(x, result.threshold)
     if it.constant is not None and judgement.constant is not None:
         words += f", with the constant {text(judgement.constant, result.claim.lets)}"
     return words if result.threshold else f"{words} (an upper bound on the threshold)"
+
+
+def _pruned(bound: Term) -> Term:
+    """A maximum without the numbers that another of its numbers is known to reach."""
+    kept: list[Term] = []
+    for part in bound.args if bound.op == "max" else [bound]:
+        if part.free or not any(decide(other >= part, {}, (64,)) == "true" for other in kept if not other.free):
+            kept = [old for old in kept if part.free or old.free or decide(part >= old, {}, (64,)) != "true"] + [part]
+    return Term("max", tuple(kept)) if kept[1:] else kept[0]
 
 
 def _certified(x: str, found: Threshold) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -26,7 +27,7 @@ def search(
 ) -> Iterator[tuple[Claim, dict[str, Any] | Lost]]:
     """The findings on each claim that has no stored proof. A claim comes after those that it cites."""
     try:
-        from distributed import Client, wait
+        from distributed import Client
     except ImportError:
         raise BadInput("--scheduler needs Dask. Install the extra: pip install 'checker[cluster]'") from None
     try:
@@ -48,8 +49,7 @@ def search(
                 future = client.submit(_in_a_process, _dumps((plain, claim)), cited, options.timeout, pure=False)
                 answers[claim.place.file, claim.id], pending[future] = future, claim
         while pending:
-            with suppress(TimeoutError):
-                wait(list(pending), timeout=TICK_SECONDS, return_when="FIRST_COMPLETED")
+            time.sleep(TICK_SECONDS)
             for future in [future for future in pending if future.done()]:
                 answer = attempt(lambda done: pickle.loads(done.result()), future)
                 yield pending.pop(future), answer

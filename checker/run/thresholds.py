@@ -14,7 +14,7 @@ from checker.kernel.certificate import Judgement
 from checker.kernel.evaluate import Undecided, Undefined, enclose
 from checker.kernel.interval import ends
 from checker.kernel.statement import Statement
-from checker.kernel.terms import Term, apply, fresh, num
+from checker.kernel.terms import Term, all_of, apply, fresh, negation, num
 from checker.language.claims import Claim
 from checker.run import variants
 from checker.run.result import Threshold
@@ -22,6 +22,7 @@ from checker.run.result import Threshold
 PRINTED_BITS = 100  # a longer threshold is given by its logarithm
 LOGARITHM_BITS = 24  # and one whose logarithm is longer than this, by the logarithm of that
 DIGITS = 7
+ROUNDED_UP = 1 + 2.0**-44  # more than the error of a power in floating point
 QUICK_STEPS = 60  # for each proof, where nobody asked for the threshold
 
 
@@ -56,15 +57,18 @@ class _Search:
         """A value of N whose logarithm is x or, if N is whole, a little more."""
         if self.n.op == "real" or not logarithms:
             return _raised(written(x), logarithms)
-        exponent = x if logarithms == 1 else mpq(ceil(exp2(mpfr(x, 200))))
-        leading, rest = written(mpq(ceil(exp2(mpfr(exponent % 1, 200) + 40)))), num(exponent // 1 - 40)
+        if logarithms == 2:
+            return num(2) ** num(mpq(ceil(exp2(mpfr(x, 200)) * ROUNDED_UP)))
+        leading, rest = written(mpq(ceil(exp2(mpfr(x % 1, 200) + 40) * ROUNDED_UP))), num(x // 1 - 40)
         return leading * num(2) ** rest
 
     def _fails(self, x: mpq, logarithms: int) -> bool:
-        return (
-            variants.counterexample(variants.with_values(self.statement, {self.n: self._value(x, logarithms)}))
-            is not None
-        )
+        there = variants.with_values(self.statement, {self.n: self._value(x, logarithms)})
+        if logarithms < 2:
+            return variants.counterexample(there) is not None
+        # No interval reaches this far, but the normal form takes the logarithms of such powers.
+        failure = Statement((), all_of(*there.hypotheses, negation(there.conclusion)))
+        return not there.variables and variants.is_proved(self.claim, failure, QUICK_STEPS // 3)
 
     def _ladder(self) -> list[tuple[mpq, int]]:
         """Values from the proof's threshold down, each as a number and how many logarithms of N it is."""
@@ -74,7 +78,7 @@ class _Search:
         steps = [(mpq(x), 0) for x in (*range(-1, 12), 14, 16, 20, 24, 32, 48)]
         steps += [(mpq(2**bits), 0) for bits in (*range(6, 24), *range(24, PRINTED_BITS + 1, 4))]
         steps += [(mpq(2**bits), 1) for bits in range(7, LOGARITHM_BITS + 1)]
-        steps += [(mpq(bits), 2) for bits in range(LOGARITHM_BITS + 1, 30)]
+        steps += [(mpq(bits), 2) for bits in (LOGARITHM_BITS + 1, *[2**k for k in range(5, 12)])]
         sizes = [log2(max(x, 1)) if logs == 0 else x if logs == 1 else 2**x for x, logs in steps]
         reach = sum(size <= top for size in sizes) + 1 if is_finite(top) else len(steps)
         return steps[:reach][::-1]

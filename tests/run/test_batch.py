@@ -2,7 +2,6 @@ import pytest
 
 from checker.kernel.certificate import Judgement
 from checker.language import read_text
-from checker.run import batch
 from checker.run.batch import Batch
 from checker.run.decide import decide
 from checker.run.gate import Status
@@ -46,7 +45,7 @@ def verdicts(monkeypatch):
             found = {"verdict": outcome.verdict, "rests_on": outcome.rests_on} if outcome else {}
             return Result(claim, claim.expect, **found)
 
-        monkeypatch.setattr(batch, "decide", fixed)
+        monkeypatch.setattr("checker.run.decide.decide", fixed)
 
     return fix
 

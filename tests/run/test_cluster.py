@@ -55,7 +55,7 @@ def test_a_worker_that_is_killed_in_mid_run_changes_no_result(cli):
         killer.start()
         spread = cli("check", "--scheduler", local.scheduler_address, "--format", "json")
         killer.join()
-    assert killed and spread.exit_code == 0 and outcomes(spread) == outcomes(alone)
+    assert killed and outcomes(spread) == outcomes(alone) and spread.exit_code == 0, spread.stdout
     assert cli("replay").exit_code == 0
 
 

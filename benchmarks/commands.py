@@ -1,0 +1,90 @@
+"""Whole commands by the wall clock: start-up, the library, workers, and inputs ten times as large."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from checker.run import library, sources
+
+EASY = "lemma easy\n  real x\n  claim tangent: 1 + x <= exp(x)\n"
+
+
+def run(*arguments, repeats=1):
+    """The least time of the runs in seconds, and the most memory of one process in MiB."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        times.append(time.perf_counter() - start)
+        if status:
+            raise RuntimeError(f"{arguments[:5]} failed")
+    return min(times), usage.ru_maxrss / 1024
+
+
+def checker(*arguments, repeats=1):
+    return run("-m", "checker", *arguments, repeats=repeats)
+
+
+def _table(rows):
+    unit = run("-c", "import sympy", repeats=3)[0]
+    print(f"| command | seconds | times `import sympy`, {unit:.2f} s |\n| --- | --- | --- |")
+    for name, (seconds, _) in rows:
+        print(f"| {name} | {seconds:.2f} | {seconds / unit:.1f} |", flush=True)
+
+
+def start_up():
+    Path("easy").mkdir()
+    Path("easy/easy.claims").write_text(EASY, encoding="utf-8")
+    rows = [
+        ("`--help`", checker("--help", repeats=3)),
+        ("`list`", checker("list", repeats=3)),
+        ("`prove` of an easy claim", checker("prove", "1 + x <= exp(x)", repeats=3)),
+        ("the same from Python", run("-c", "import checker; checker.prove('1 + x <= exp(x)')", repeats=3)),
+        ("the same under pytest", run("-m", "pytest", "easy/easy.claims")),
+    ]
+    _table(rows)
+
+
+def whole_library():
+    files = sources.find_files(library.folders())
+    claims = [file for file in files if file.suffix == ".claims"]
+    rows = [
+        ("the claims of `all`, one worker", checker("check", *claims, "--no-cache", "--jobs", 1)),
+        ("the same, two workers", checker("check", *claims, "--proofs", "proofs", "--jobs", 2)),
+        ("the same, replayed", checker("check", *claims, "--proofs", "proofs", "--jobs", 2)),
+        ("its constructions", checker("check", *[f for f in files if f not in claims], "--run-python", "--jobs", 2)),
+    ]
+    _table(rows)
+
+
+def _claims(size):
+    return "lemma many\nreal x\n" + "".join(f"claim c{k}: {k}*x <= exp({k}*x)\n" for k in range(1, 30 * size + 1))
+
+
+def _chain(size):
+    return "lemma chain\nreal x\nclaim c: " + " <= ".join(f"{k}*x^2" for k in range(1, 50 * size + 1))
+
+
+def _grid(size):
+    return f"lemma grid\nreal x\nclaim c: 1 + x <= exp(x)\ngrid x in 0..1 by 1/{10**6 * size}"
+
+
+def _paper(size):
+    return "".join(
+        rf"\begin{{lemma}}\label{{l{k}}} If $x \ge 0$, then $x \le e^{{{k}x}}$. \end{{lemma}}" "\n"
+        for k in range(100 * size)
+    )
+
+
+def scaling():
+    print("| ten times the | time | memory |\n| --- | --- | --- |")
+    for make in (_claims, _chain, _grid, _paper):
+        file, figures = Path("paper.tex" if make is _paper else "scaled.claims"), []
+        command = ["init", file, "-o", "-"] if make is _paper else ["check", file, "--no-cache", "--timeout", 100]
+        for size in (1, 10):
+            file.write_text(make(size), encoding="utf-8")
+            figures.append(checker(*command, *["--grid-only"] * (make is _grid)))
+        print(f"| {make.__name__[1:]} | {figures[1][0] / figures[0][0]:.1f} | {figures[1][1] / figures[0][1]:.1f} |")
