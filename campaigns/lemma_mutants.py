@@ -4,14 +4,12 @@ A mutant that survives is no fault. It is slack in the text, or a claim that say
 """
 
 from dataclasses import replace
-from functools import partial
 
 from gmpy2 import mpq
 
 from campaigns.source_mutants import ROOT
-from checker.grid.judge import conjuncts
 from checker.kernel.statement import Statement
-from checker.kernel.terms import OPPOSITE, Term, substitute
+from checker.kernel.terms import FORMULAS, OPPOSITE, Term
 from checker.run import sources, variants
 from checker.run.constants import constants_of, with_constant
 
@@ -22,33 +20,36 @@ CLAIMS = [
     if claim.expect == "proved" and not claim.is_fact and claim.statement.conclusion.op != "exists"
 ]
 SIZE = len(CLAIMS)
+STEPS, FACTOR = 100, mpq(2)
 
 
-def _is_refuted(claim, conclusion):
+def _verdict(claim, conclusion):
+    """With a short search and no hints, so `undecided` may hide either."""
     statement = replace(claim.statement, conclusion=conclusion)
-    if statement.limit is None:
-        return variants.counterexample(statement) is not None
-    found = variants.judged(replace(claim, citations=()), statement, 120)
-    return found is not None and found[0].verdict == "refuted"
+    if statement.limit is None and variants.counterexample(statement) is not None:
+        return "refuted"
+    found = variants.judged(replace(claim, citations=()), statement, STEPS)
+    return found[0].verdict if found else "undecided"
 
 
-def _scaled(conclusion, value, factor):
-    return with_constant(Statement((), conclusion), value, value * factor).conclusion
+def _turned(formula):
+    """The formula with each of its links in turn denied."""
+    if formula.op in OPPOSITE:
+        yield Term(OPPOSITE[formula.op], formula.args)
+    for k, part in enumerate(formula.args if formula.op in ("and", "all") else ()):
+        if part.op in FORMULAS:
+            yield from (Term(formula.op, (*formula.args[:k], new, *formula.args[k + 1 :])) for new in _turned(part))
 
 
 def numbered_case(number):
     claim = CLAIMS[number]
     conclusion, kind = claim.statement.conclusion, "under a limit" if claim.statement.limit else "finite"
-    refuted = partial(_is_refuted, claim)
-    body = conclusion.args[-1] if conclusion.op == "all" else conclusion
-    for link in [link for link in conjuncts(body) if link.op in OPPOSITE]:
-        turned = substitute(conclusion, {link: Term(OPPOSITE[link.op], link.args)})
-        yield f"relations, {kind}: refuted" if refuted(turned) else f"survives: a relation of {claim.id}"
-    for value in constants_of(Statement((), conclusion))[:2]:
-        for factor, outcome in ((mpq(5, 4), "refuted when moved by 5/4"), (mpq(16), "refuted only when moved by 16")):
-            if any(refuted(_scaled(conclusion, value, factor**way)) for way in (1, -1)):
-                yield f"constants, {kind}: {outcome}"
-                break
-        else:
-            yield f"constants, {kind}: survive"
+    for turned in _turned(conclusion):
+        yield f"relations, {kind}: {_verdict(claim, turned)}"
+    bare = Statement((), conclusion)
+    for value in [value for value in constants_of(bare) if value != 1][:2]:
+        verdicts = [_verdict(claim, with_constant(bare, value, value * FACTOR**way).conclusion) for way in (1, -1)]
+        outcome = next(verdict for verdict in ("refuted", "undecided", "proved") if verdict in verdicts)
+        yield f"constants, {kind}: {outcome}"
+        if outcome == "proved":
             yield f"survives: the {value} of {claim.id}"

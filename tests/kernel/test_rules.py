@@ -370,6 +370,12 @@ def test_what_holds_at_all_indices_is_used_inside_its_range_alone(first, last, c
     assert is_evident(goal("x > 0").to(total >= 0, general)) == covered
 
 
+def test_what_is_gained_from_a_general_statement_is_its_instance_and_no_more():
+    start = goal("x > 0").to(x > 0, POSITIVE)
+    assert leaves(start, "at_index", POSITIVE, m)[1] == (x > 0, entry(f, m) > 0)
+    assert leaves(goal("x > 0"), "lemma", "l", TRUE, y**2 >= 0, x)[2] == (x > 0, x**2 >= 0)
+
+
 def test_a_general_statement_applies_only_where_its_hypotheses_are_defined():
     facts = {"pole": Statement((1 / x > 0,), x > 0)}
     assert leaves(goal("y > 0", "", None, facts), "fact", "pole", y)[0][0] is all_of(apply("!=", y, 0), 1 / y > 0)

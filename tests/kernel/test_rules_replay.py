@@ -171,3 +171,15 @@ def test_a_proof_that_takes_too_much_work_is_rejected(monkeypatch):
 def test_a_sequence_may_be_given_by_its_general_entry():
     certificate = refuted(BOUNDS, n="1", f=apply("lambda", k, ZERO))
     assert replay(claim("f[1] > 0"), certificate).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("statement", "certificate", "complaint"),
+    [
+        (claim("x > 0 and x > 1"), proved(Step("each", (), (BOUNDS,)), x="2"), "wrong number of premises"),
+        (claim("n > 0", limit=Limit(n, small=True)), proved(BOUNDS, BOUNDS, n="n"), "only a real variable"),
+    ],
+)
+def test_a_rejection_names_its_cause(statement, certificate, complaint):
+    with pytest.raises(Rejected, match=complaint):
+        replay(statement, certificate)

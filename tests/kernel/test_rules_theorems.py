@@ -67,3 +67,21 @@ def test_the_attack_finds_a_theorem_that_is_misprinted(name):
     link = [term for term in subterms(statement.conclusion) if term.op in ("<", "<=", "=")][-1]
     wrong = substitute(statement.conclusion, {link: apply(link.op, link.args[0] + num(1) / 10, link.args[1])})
     assert any(find_counterexample(s, 1) for s in instances(Statement(statement.hypotheses, wrong)))
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "needed"),
+    [
+        ("geometric_series", [p], p < 1),
+        ("geometric_series", [p], p > -1),
+        ("series_bounded", [num(0), apply("lambda", INDEX, q), p], "onward"),
+        ("series_above", [num(0), num(1), apply("lambda", INDEX, q)], "converges"),
+        ("series_affine", [num(0), num(0), num(0), apply("lambda", INDEX, q), p], "converges"),
+    ],
+)
+def test_a_theorem_on_series_asks_for_what_a_finite_attack_cannot_test(name, values, needed):
+    asked = use(goal("x > 0"), "theorem", name, *values)[0].formula.args
+    if isinstance(needed, Term):
+        assert needed in asked
+    else:
+        assert any(part.op == needed and (needed == "converges" or part.args[-1] is (q >= 0)) for part in asked)
