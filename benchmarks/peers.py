@@ -36,9 +36,7 @@ def measure(folder, seconds, jobs):
     ]
     results = {tool: _decided(tool, claims, seconds, jobs) for tool in ("checker", "z3", "cvc5")}
     ours = results["checker"]
-    print(
-        f"| tool | decided, of {len(claims)} | against the checker | seconds a claim | median, ms | the checker's on those, ms |"
-    )
+    print(f"| tool | decided, of {len(claims)} | disputed | seconds a claim | median, ms | the checker's on those |")
     print("| --- " * 6 + "|")
     for tool, found in results.items():
         total = sum(spent for _, spent in found.values()) + 2 * seconds * (len(claims) - len(found))
