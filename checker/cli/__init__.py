@@ -1,6 +1,9 @@
 """The command line: one module for each command or family of commands."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 import traceback
 from importlib import import_module
@@ -81,6 +84,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000, 20, 100)  # the default spends a tenth of a run in looking for cycles
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Greek name in an ASCII log
     commands(prog_name="checker")

@@ -7,7 +7,7 @@ attempts gets the answers that a replay will get.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 
 from gmpy2 import mpq
 
@@ -58,6 +58,11 @@ def in_range(index: Term, binder: Term) -> Term:
     return all_of(binder.args[1] <= index, TRUE if endless else index <= binder.args[2])
 
 
+@lru_cache(maxsize=1 << 12)
+def _binds(term: Term) -> bool:
+    return any(part.op in BINDERS for part in subterms(term))
+
+
 class Context(Rewrites):
     def __init__(self, meter: Meter, facts: Mapping[str, Statement], limit: Limit | None = None) -> None:
         self.meter, self.facts, self.limit = meter, facts, limit
@@ -97,8 +102,9 @@ class Context(Rewrites):
         self._doubts += 1  # the inner context keeps its own count
         index = fresh("j", "int", self.variables | binder.free)
         # To learn a fact that holds a sum, even through a solved atom, would lead back here.
-        hiding = self.solved if any(t.op in BINDERS for t in subterms(*self.solved.values())) else {}
-        plain = [f for f in self._general if not any(t.op in BINDERS or t in hiding for t in subterms(*f.args))]
+        hiding = self.solved if any(map(_binds, self.solved.values())) else {}
+        plain = [f for f in self._general if not any(map(_binds, f.args))]
+        plain = [f for f in plain if not (hiding and any(t in hiding for t in subterms(*f.args)))]
         return self._ranging(index, binder, plain), index
 
     def ranging(self, index: Term, binder: Term) -> Context:
@@ -176,7 +182,8 @@ class Context(Rewrites):
         shift = p.get((), 0)
         p, bound = {m: c for m, c in p.items() if m}, bound.plus(exactly(-shift))
         if p:
-            p, bound = scaled(p, 1 / content(p)), bound.scaled(1 / content(p))
+            factor = 1 / content(p)
+            p, bound = scaled(p, factor), bound.scaled(factor)
             bound = bound.integers() if self._whole_poly(p) else bound
         known = self.range(p)
         tighter = bound.meet(known)
@@ -326,10 +333,10 @@ class Context(Rewrites):
 
     def range(self, p: Poly) -> Range:
         self.meter.spend(len(p))
-        total = exactly(0)
-        for m, c in p.items():
-            total = total.plus(self._monomial_range(m).scaled(c))
-        varying = [m for m in p if m]
+        parts = [self._monomial_range(m).scaled(c) for m, c in p.items()]
+        if len(parts) < 2:
+            return parts[0] if parts else exactly(0)
+        total, varying = reduce(Range.plus, parts), [m for m in p if m]
         for q, bound in self._bounds.get(frozenset(varying), ()) if len(varying) > 1 else ():
             ratio = p[varying[0]] / q[varying[0]]
             if all(p[m] == ratio * c for m, c in q.items()):
@@ -340,7 +347,7 @@ class Context(Rewrites):
         if (found := self._ranges.get(m)) is None:
             self.meter.spend(3)
             if len(m) != 1:
-                found = reduce(Range.times, [self._monomial_range((power,)) for power in m], exactly(1))
+                found = reduce(Range.times, [self._monomial_range((power,)) for power in m]) if m else exactly(1)
             else:
                 found = self._atom_range(m[0][0]) if m[0][1] == 1 else self._power_range(*m[0])
             for _, bound in self._bounds.get(frozenset([m]), ()):

@@ -219,8 +219,9 @@ def _bits(c: mpq) -> int:
 
 def require_short(numbers: Iterable[mpq]) -> None:
     """Each squaring doubles a number's length, and GMP ends the process when it runs out of memory."""
-    if max(map(_bits, numbers), default=0) > 40 * MOST_BITS:
-        raise Rejected("a number is too long to compute with")
+    for c in numbers:
+        if c.numerator.bit_length() + c.denominator.bit_length() > 40 * MOST_BITS:
+            raise Rejected("a number is too long to compute with")
 
 
 def _primes(c: mpq, m: Monomial) -> Monomial:

@@ -60,6 +60,7 @@ def product(m: Monomial, n: Monomial) -> Monomial:
     return monomial(m + n)
 
 
+@lru_cache(maxsize=1 << 14)
 def raised(m: Monomial, exponent: int | mpq) -> Monomial:
     return monomial([(atom, k * exponent) for atom, k in m])
 
@@ -74,12 +75,15 @@ def atoms(p: Poly) -> list[Term]:
     return list({atom: None for m in p for atom, _ in m})
 
 
+@lru_cache(maxsize=1 << 14)
 def _rank(m: Monomial) -> tuple[Any, ...]:
     return not m, [(atom.key, k) for atom, k in m]
 
 
 def content(p: Poly) -> mpq:
     """What to divide by for coprime whole coefficients, of which the first is positive."""
+    if len(p) == 1:
+        return mpq(*p.values())
     size = mpq(gcd(*[c.numerator for c in p.values()]), lcm(*[c.denominator for c in p.values()]))
     return size if p[min(p, key=_rank)] > 0 else -size
 
@@ -94,5 +98,5 @@ def monomial_term(m: Monomial, coefficient: mpq = UNIT) -> Term:
 
 def as_term(p: Poly) -> Term:
     """Equal polynomials give the same term."""
-    parts = [monomial_term(m, p[m]) for m in sorted(p, key=_rank)]
-    return apply("add", *parts) if len(parts) > 1 else parts[0] if parts else ZERO
+    parts = [monomial_term(m, p[m]) for m in (sorted(p, key=_rank) if len(p) > 1 else p)]
+    return Term("add", tuple(parts)) if len(parts) > 1 else parts[0] if parts else ZERO

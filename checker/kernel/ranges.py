@@ -5,7 +5,8 @@ Intervals (`interval.py`) round their ends and are closed, so they cannot tell t
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Range(NamedTuple):
         return self.lo == self.hi == (0, 0) if relation == "=" else self.lo > (0, 0) or self.hi < (0, 0)
 
     def meet(self, other: Range) -> Range:
-        return Range(max(self.lo, other.lo), min(self.hi, other.hi))
+        return _range((max(self.lo, other.lo), min(self.hi, other.hi)))
 
     def join(self, other: Range) -> Range:
         return Range(min(self.lo, other.lo), max(self.hi, other.hi))
@@ -44,20 +45,25 @@ class Range(NamedTuple):
     def plus(self, other: Range) -> Range:
         (a, a_open), (b, b_open) = self
         (c, c_open), (d, d_open) = other
-        return Range(
-            (-inf if type(a) is float or type(c) is float else a + c, a_open or c_open),
-            (inf if type(b) is float or type(d) is float else b + d, b_open or d_open),
-        )
+        lo = -inf if type(a) is float or type(c) is float else a + c
+        hi = inf if type(b) is float or type(d) is float else b + d
+        return _range(((lo, a_open or c_open), (hi, b_open or d_open)))
 
     def scaled(self, factor: mpq) -> Range:
+        if factor == 1:
+            return self
         (a, a_open), (b, b_open) = self
         if factor < 0:
             a, a_open, b, b_open, factor = -b, -b_open, -a, -a_open, -factor
         if not factor:
             return exactly(0)
-        return Range((a if type(a) is float else a * factor, a_open), (b if type(b) is float else b * factor, b_open))
+        lo, hi = a if type(a) is float else a * factor, b if type(b) is float else b * factor
+        return _range(((lo, a_open), (hi, b_open)))
 
     def times(self, other: Range) -> Range:
+        if self.lo[0] >= 0 and other.lo[0] >= 0:
+            hi, is_open = _product(self.hi, other.hi)
+            return _range((_product(self.lo, other.lo), (hi, -is_open)))
         corners = [_product(x, y) for x in self for y in other]
         return Range(min(corners), max([(value, -is_open) for value, is_open in corners]))
 
@@ -79,8 +85,11 @@ class Range(NamedTuple):
         )
 
 
+_range: Callable[[tuple[End, End]], Range] = partial(tuple.__new__, Range)  # `Range` at a third of the cost
+
+
 def exactly(value: int | mpq) -> Range:
-    return Range((mpq(value), 0), (mpq(value), 0))
+    return _range((end := (mpq(value), 0), end))
 
 
 REALS = Range((-inf, 1), (inf, -1))

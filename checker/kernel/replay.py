@@ -13,8 +13,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from checker.kernel.certificate import Certificate, Judgement, Rejected, Step
 from checker.kernel.context import Context
@@ -29,7 +30,18 @@ from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import FALSE, ONE, TRUE, VARIABLES, Term, all_of, apply, negation, substitute
 
 MOST_WORK = 50_000_000
+MOST_REMEMBERED = 2000  # goals with their proofs
 Facts = Mapping[str, Statement]
+
+
+class Uses(NamedTuple):
+    """What an accepted proof takes for granted."""
+
+    names: frozenset[tuple[str, str]] = frozenset()  # "theorem" or "fact", and its name
+    bounds: tuple[tuple[Term, Term], ...] = ()  # the limit's variable or constant, and a term that it must reach
+
+
+_accepted: dict[Hashable, list[tuple[Step | None, Uses]]] = {}
 
 
 def replay(statement: Statement, certificate: Certificate, facts: Facts = MappingProxyType({})) -> Judgement:
@@ -44,23 +56,21 @@ def _judge(statement: Statement, certificate: Certificate, facts: Facts) -> Judg
     verdict, meter, limit = certificate.verdict, Meter(MOST_WORK), statement.limit
     require(verdict in ("proved", "refuted", "vacuous"), "there is no such verdict")
     require_well_formed(*[term for pair in certificate.point for term in pair])
-    steps: list[tuple[Goal, Step]] = []
+    at_point = main = Uses()
     if verdict != "vacuous" and certificate.point_proof is None:
         _evaluate_at(statement, dict(certificate.point), verdict == "refuted")
     elif verdict != "vacuous":
         goal = point_goal(statement, dict(certificate.point), verdict == "refuted", meter, facts)
-        steps += check(goal, certificate.point_proof)
-    bounds: list[tuple[Term | str | int, ...]] = []
+        at_point = check(goal, certificate.point_proof)
     if verdict != "refuted":
         goal = main_goal(statement, verdict == "vacuous", meter, facts, certificate.hypotheses)
-        steps += (main := list(check(goal, certificate.proof)))
-        bounds = [step.args for place, step in main if step.rule == "large" and place.base.limit is limit]
+        main = check(goal, certificate.proof)
 
     def named(rule: str) -> tuple[str, ...]:
-        return tuple(sorted({str(step.args[0]) for _, step in steps if step.rule == rule}))
+        return tuple(sorted(name for used, name in at_point.names | main.names if used == rule))
 
     def greatest(name: Term) -> Term:
-        found = dict.fromkeys(bound for large, bound in bounds if large is name)
+        found = [bound for large, bound in main.bounds if large is name]
         return apply("max", ONE, *found) if found else ONE
 
     if limit is None or verdict != "proved":
@@ -70,10 +80,14 @@ def _judge(statement: Statement, certificate: Certificate, facts: Facts) -> Judg
     return Judgement(verdict, named("theorem"), named("fact"), threshold, constant)
 
 
-def check(root: Goal, proof: Step | None) -> Iterator[tuple[Goal, Step]]:
-    """Each step with its goal, once the step has been accepted."""
-    stack = [(root, proof)]
-    lemmas: dict[tuple[Term, Term, int, int], Goal] = {}
+def check(root: Goal, proof: Step | None) -> Uses:
+    """Of a goal whose base assumes nothing. The very same proof of the same goal is checked once in a process."""
+    limit = root.base.limit
+    key = root.formula, root.assumption, limit, frozenset(root.base.facts.items())
+    for accepted, uses in _accepted.get(key, ()):
+        if accepted is proof or accepted == proof:
+            return uses
+    names, bounds, stack = set[tuple[str, str]](), [], [(root, proof)]
     while stack:
         goal, step = stack.pop()
         if step is None or step.rule not in RULES:
@@ -83,13 +97,20 @@ def check(root: Goal, proof: Step | None) -> Iterator[tuple[Goal, Step]]:
         subgoals = RULES[step.rule](goal, *step.args)
         require(len(subgoals) == len(step.premises), f"a use of `{step.rule}` has the wrong number of premises")
         pending = list(zip(subgoals, step.premises, strict=True))
-        if step.rule in ("lemma", "eventual_lemma"):  # the very same proof of the same lemma is checked once
-            lemma, its_proof = pending[0]
-            key = lemma.formula, lemma.assumption, id(lemma.base.limit), id(its_proof)
-            pending = pending[key in lemmas :]
-            lemmas[key] = lemma  # which keeps its limit alive, and so its id its own
+        raised: tuple[Any, ...] = (step.args,) if step.rule == "large" else ()
+        if step.rule in ("theorem", "fact"):
+            names.add((step.rule, str(step.args[0])))
+        elif step.rule in ("lemma", "eventual_lemma"):
+            inner, raised = check(*pending.pop(0))
+            names |= inner
+        if goal.base.limit is limit:  # and not that of an `eventual_witness`
+            bounds += raised
         stack.extend(pending)
-        yield goal, step
+    if len(_accepted) >= MOST_REMEMBERED:
+        _accepted.clear()
+    uses = Uses(frozenset(names), tuple(dict.fromkeys(bounds)))
+    _accepted[key] = [(proof, uses), *_accepted.get(key, [])[:3]]
+    return uses
 
 
 def main_goal(

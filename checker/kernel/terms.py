@@ -30,8 +30,9 @@ body differs from the mean over the range by more than t.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NoReturn, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from gmpy2 import mpq, mpz
@@ -50,7 +51,21 @@ FORMULAS = RELATIONS | {"and", "or", "not", "whole", "converges", "all", "onward
 
 Operand: TypeAlias = "Term | int | mpq"
 
-_shared: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+
+class _Entry(ref["Term"]):
+    """Of the table of all terms. A `WeakValueDictionary` would cost a tenth of the time of every proof."""
+
+    __slots__ = ("place",)
+    place: tuple[Any, ...]
+
+
+_shared: dict[tuple[Any, ...], _Entry] = {}
+_CLOSED: frozenset[Term] = frozenset()
+
+
+def forget(entry: _Entry, table: dict[tuple[Any, ...], _Entry] = _shared) -> None:
+    if table.get(entry.place) is entry:
+        del table[entry.place]
 
 
 class Term:
@@ -64,16 +79,24 @@ class Term:
     key: int  # a hash of the structure that is the same in every process
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
-        term = _shared.get((op, args, value))
-        if term is None:
-            term = _shared[op, args, value] = super().__new__(cls)
-            term.op, term.args, term.value = op, args, value
-            label = crc32(value.encode()) if isinstance(value, str) else 2 * (value or 0)
-            term.key = hash((crc32(op.encode()), label, *[arg.key for arg in args]))
-            scopes = [arg.free for arg in args]
-            if op in BINDERS:
-                scopes = [*scopes[1:-1], scopes[-1] - scopes[0]]
-            term.free = frozenset([term]) if op in VARIABLES else frozenset().union(*scopes)
+        entry = _shared.get(place := (op, args, value))
+        if entry is not None and (term := entry()) is not None:
+            return term
+        term = object.__new__(cls)
+        term.op, term.args, term.value = place
+        keys, free = (
+            [crc32(op.encode()), crc32(value.encode()) if isinstance(value, str) else 2 * (value or 0)],
+            _CLOSED,
+        )
+        for arg in args:
+            keys.append(arg.key)
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+        if op in BINDERS:
+            free = (args[-1].free - args[0].free).union(*[arg.free for arg in args[1:-1]])
+        term.key, term.free = hash(tuple(keys)), frozenset([term]) if op in VARIABLES else free
+        entry = _Entry(term, forget)
+        entry.place, _shared[place] = place, entry
         return term
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -129,7 +152,7 @@ class Term:
 
 
 def num(value: int | mpq) -> Term:
-    if not isinstance(value, int | mpz | mpq):
+    if not isinstance(value, (int, mpq, mpz)):
         raise TypeError(f"{value!r} is not an exact number")
     return Term("num", (), mpq(value))
 
@@ -198,10 +221,12 @@ def subterms(*roots: Term) -> Iterator[Term]:
 def substitute(term: Term, mapping: Mapping[Term, Term]) -> Term:
     """Replace subterms, all at once and without capture. A sequence may be replaced by a `lambda`."""
     done = dict(mapping)
+    marks = _CLOSED.union(*[old.free for old in mapping]) if all(old.free for old in mapping) else None
 
     def visit(node: Term) -> Term:
         if node not in done:
-            done[node] = rebuild(node) if node.args else node
+            untouched = not node.args or (marks is not None and marks.isdisjoint(node.free))
+            done[node] = node if untouched else rebuild(node)
         return done[node]
 
     def rebuild(node: Term) -> Term:
@@ -221,6 +246,7 @@ def substitute(term: Term, mapping: Mapping[Term, Term]) -> Term:
     return visit(term)
 
 
+@lru_cache(maxsize=1 << 12)
 def instance(binder: Term, value: Term) -> Term:
     """The body of a binder at one value of its variable."""
     return substitute(binder.args[-1], {binder.args[0]: value})

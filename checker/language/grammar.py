@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from checker.language.errors import shortened
@@ -84,8 +85,18 @@ _ADVICE = {
 @cache
 def _parser() -> Lark:
     from lark import Lark
+    from platformdirs import user_cache_path
 
-    return Lark(_GRAMMAR, parser="lalr", keep_all_tokens=True, maybe_placeholders=False)
+    # Building the tables takes a tenth of a short run. Lark's own place for them is a folder that all users share.
+    tables: str | bool = False
+    with suppress(OSError):
+        tables = str(user_cache_path("checker", ensure_exists=True) / "grammar")
+    return Lark(_GRAMMAR, parser="lalr", keep_all_tokens=True, maybe_placeholders=False, cache=tables)
+
+
+@lru_cache(maxsize=1 << 10)
+def _tree(text: str) -> Node:
+    return _parser().parse(text)
 
 
 def parse(passage: Passage) -> list[Node]:
@@ -100,7 +111,7 @@ def parse(passage: Passage) -> list[Node]:
     if grouped := re.search(r"(?<=[0-9]),0[0-9]", text):
         raise passage.error("A comma separates items. Write numbers as 1000 or 1.05.", grouped.start())
     try:
-        return items(_parser().parse(text))
+        return items(_tree(text))
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             raise passage.error(*_unfinished(text)) from None

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import TypeVar
 
+from checker.kernel.terms import forget
+
 T = TypeVar("T")
 
 RETRY_SECONDS = 0.05
@@ -38,6 +40,8 @@ def until(moment: float, work: Callable[[], T]) -> T | None:
         # Only inside `work`, and never inside an import: a half-loaded extension module cannot be loaded again.
         # A weak reference's callback would print the exception and drop it.
         while frame is not None and not frame.f_code.co_filename.startswith(("<frozen importlib", weakref.__file__)):
+            if frame.f_code is forget.__code__:
+                return
             if frame.f_code is guarded.__code__:
                 interruptions += 1
                 raise _OutOfTime

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from checker.grid import explain_failure
@@ -23,7 +22,6 @@ from checker.run.store import Unavailable
 STORED = Stage("replaying the stored proof", lambda result, options: _replay_stored(result, options), 0.4)
 OFFERED = Stage("the search on the cluster", lambda result, options: options.offered, 1.0)
 BRIEF_GRID = Stage("the brief grid", stages.brief_grid, 0.5)
-QUICK_COUNTEREXAMPLE = Stage("the search for a counterexample", partial(stages.counterexample, effort=1), 0.55)
 PROOF = Stage("the proof search", stages.proof, 0.75)
 GRID = Stage("the grid", stages.whole_grid, 1.0)
 COUNTEREXAMPLE = Stage("the search for a counterexample", stages.thorough_counterexample, 1.0)
@@ -93,7 +91,7 @@ def _plan(claim: Claim, options: Options) -> list[Stage]:
         return [OFFERED]
     if options.grid_only:
         return [BRIEF_GRID, GRID, COUNTEREXAMPLE] if on_grid else []
-    return [STORED, BRIEF_GRID, QUICK_COUNTEREXAMPLE, PROOF, GRID, COUNTEREXAMPLE] if on_grid else [STORED, PROOF]
+    return [STORED, BRIEF_GRID, PROOF, GRID, COUNTEREXAMPLE] if on_grid else [STORED, PROOF]
 
 
 def _judge(result: Result, certificate: Certificate) -> None:

@@ -74,7 +74,7 @@ def proof(result: Result, options: Options) -> Certificate | None:
     from checker.search.prover import find_certificate
 
     steps = steps // FACT_SHARE if result.claim.is_fact else steps
-    attempt = find_certificate(result.claim, steps, witness, options.proofs)
+    attempt = find_certificate(result.claim, steps, witness, options.proofs, lambda: counterexample(result, options, 1))
     if not result.claim.is_fact:
         result.stuck, result.advice = attempt.stuck, attempt.advice
     return attempt.certificate

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from types import MappingProxyType
 
 from checker.kernel.certificate import Certificate, Decision, Rejected, Step
 from checker.kernel.context import Context
 from checker.kernel.domain import holds
 from checker.kernel.normal import Meter
-from checker.kernel.replay import check, main_goal, point_goal, replay
+from checker.kernel.replay import MOST_WORK, check, main_goal, point_goal, replay
 from checker.kernel.rules.goal import Goal
 from checker.kernel.statement import Limit
 from checker.kernel.terms import FORMULAS, Term, all_of
@@ -34,6 +33,7 @@ WITNESS_WORK = 50_000  # for a point that meets the hypotheses, once the claim h
 NARROWING_STEPS = 100
 
 Proofs = Mapping[str, Step]  # by the ids of their claims
+Refuter = Callable[[], Certificate | None]
 _NO_PROOFS: Proofs = MappingProxyType({})
 
 
@@ -45,13 +45,20 @@ class Attempt:
 
 
 def find_certificate(
-    claim: Claim, steps: int, witness: Mapping[Term, Term] | None = None, known: Proofs = _NO_PROOFS
+    claim: Claim,
+    steps: int,
+    witness: Mapping[Term, Term] | None = None,
+    known: Proofs = _NO_PROOFS,
+    refute: Refuter = lambda: None,
 ) -> Attempt:
-    """`witness` is a point that is known to meet the hypotheses. `known` spares the search for cited claims."""
+    """`witness` is a point that is known to meet the hypotheses. `known` spares the search for cited claims.
+
+    `refute` gets its turn once the claim looks false, or has no short proof.
+    """
     search = Search(claim, steps, known)
     with floating():
         with suppress(Rejected):  # the work is spent, or the claim is too large for the normal form
-            if certificate := search.certificate(witness):
+            if certificate := search.certificate(witness, cache(refute)):
                 return Attempt(narrow(claim, certificate) if certificate.verdict == "vacuous" else certificate)
         search.meter.limit += 20_000
         with suppress(Rejected):
@@ -82,7 +89,7 @@ def _engine(claim: Claim, library: Library, root: Term | None = None, known: Pro
             return known[cited.id]
         if cited.id in known:  # with more parameters, the same proof serves as a rule
             with suppress(Rejected):
-                deque(check(_general_goal(cited, holds(cited.statement.conclusion), limit), known[cited.id]), 0)
+                check(_general_goal(cited, holds(cited.statement.conclusion), limit, MOST_WORK), known[cited.id])
                 return known[cited.id]
         return _cited_proof(cited, limit)
 
@@ -92,10 +99,10 @@ def _engine(claim: Claim, library: Library, root: Term | None = None, known: Pro
     return Engine((hints, naming, *TACTICS), frozenset(claim.statement.variables), library)
 
 
-def _general_goal(claim: Claim, conclusion: Term, limit: Limit | None = None) -> Goal:
+def _general_goal(claim: Claim, conclusion: Term, limit: Limit | None, work: int = LEMMA_WORK) -> Goal:
     """With work of its own, so that what a claim may spend does not depend on what was proved before it."""
     facts = {name: fact.statement for name, fact in facts_of(claim).items()}
-    return Goal(Context(Meter(LEMMA_WORK), facts, limit), conclusion, holds(all_of(*claim.statement.hypotheses)))
+    return Goal(Context(Meter(work), facts, limit), conclusion, holds(all_of(*claim.statement.hypotheses)))
 
 
 def _general_proof(claim: Claim, conclusion: Term, library: Library, limit: Limit | None = None) -> Step | None:
@@ -131,11 +138,14 @@ class Search:
         goal = main_goal(self.statement, verdict == "vacuous", self.meter, self.facts, used)
         return _engine(self.claim, self.engine.library, goal.formula, self.known).prove(goal)
 
-    def certificate(self, witness: Mapping[Term, Term] | None) -> Certificate | None:
+    def certificate(self, witness: Mapping[Term, Term] | None, refute: Refuter) -> Certificate | None:
         goal = self.goal = main_goal(self.statement, False, self.meter, self.facts)
         self.engine = _engine(self.claim, self.engine.library, goal.formula, self.known)
         scene = self.engine.scene(goal.context)
         seems_empty = witness is None and (goal.context.absurd or not scene.samples.size)
+        looks_false = not self.statement.limit and (witness is None or scene.samples.denies(self.statement.conclusion))
+        if looks_false and (refutation := refute()):
+            return refutation
         clash = main_goal(self.statement, True, self.meter, self.facts)
         if seems_empty and (proof := self.engine.prove(clash, ALLOWANCES[:5])):
             return Certificate("vacuous", proof=proof)
@@ -149,7 +159,11 @@ class Search:
         trusted = [row for row, truth in enumerate(truths) if truth is not False]
         if len(trusted) * 4 > scene.samples.size * 3:  # the others are rounding errors
             scene.samples = scene.samples.select(trusted)
-        if self.claim.is_fact or not (proof := self.engine.prove(goal)):
+        if self.claim.is_fact:
+            return None
+        if not self.engine.prove(goal, ALLOWANCES[:1]) and (refutation := refute()):
+            return refutation
+        if not (proof := self.engine.prove(goal, ALLOWANCES[1:])):
             return None
         self.meter.limit += WITNESS_WORK
         if witness is not None:

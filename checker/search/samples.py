@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any
 
 import gmpy2
@@ -148,10 +148,14 @@ class Samples:
 
     def telling(self, column: list[Any]) -> list[Any]:
         """The entries that count: the known ones, and on a path only the farthest."""
-        known = [i for i, x in enumerate(column) if x is not None and x == x]
-        if self.places:
-            known = list({self.places[i][0]: i for i in sorted(known, key=self.places.__getitem__)}.values())
-        return [column[i] for i in known]
+        if not self.places:
+            return [x for x in column if x is not None and x == x]
+        return list({path: x for path, i in self._outward if (x := column[i]) is not None and x == x}.values())
+
+    @cached_property
+    def _outward(self) -> list[tuple[int, int]]:
+        """Each point's path and row, from the nearest point of a path to its farthest."""
+        return [(path, i) for (path, _), i in sorted((place, i) for i, place in enumerate(self.places))]
 
     def signs(self, term: Term) -> set[int]:
         return set(map(gmpy2.sign, self.telling(self.of(term))))
@@ -168,7 +172,7 @@ class Samples:
 
 
 def _total(row: Sequence[Any]) -> Any:
-    total, greatest = fsum(row), max(row)
+    total, greatest = row[0] + row[1] if len(row) == 2 else fsum(row), max(row)
     if abs(total) > greatest * NOISE:
         return total
     if not is_finite(total) or any(0 < abs(x) < greatest * ABSORBED for x in row):

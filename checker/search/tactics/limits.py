@@ -90,6 +90,6 @@ def constant(node: Node) -> Moves:
     groups = by_dependence(node.poly, limit.constant)
     if set(groups) == {(), ((limit.constant, 1),)}:
         needs = node.samples.of(-as_term(groups[()]) / as_term(groups[((limit.constant, 1),)]))
-        value = num(10 ** int(log10(max([1, *filter(is_finite, needs)])) + 3))
-        if value.value < 10**30 and not node.context.shows(limit.constant >= value):
+        digits = int(log10(max([1, *filter(is_finite, needs)])) + 3)
+        if digits < 30 and not node.context.shows(limit.constant >= (value := num(10**digits))):
             yield Move(2, Plan("large", (limit.constant, value), (BOUNDS,)))
