@@ -77,11 +77,11 @@ def written(x: mpq) -> Term:
 
 
 def decimal(x: mpq) -> str:
-    """Exact: in decimals if they end soon, unless the fraction is as short."""
+    """Exact: in decimals if they end soon, unless it is a simple fraction that is as short."""
     if 10**30 % x.denominator:
         return str(x)
     digits = format(Context(prec=100).divide(Decimal(int(x.numerator)), Decimal(int(x.denominator))), "f")
-    return min(str(x), digits, key=len)
+    return min(str(x), digits, key=len) if abs(x) < 1000 else digits
 
 
 def closed(term: Term) -> Term:

@@ -87,7 +87,7 @@ def check(root: Goal, proof: Step | None) -> Uses:
     for accepted, uses in _accepted.get(key, ()):
         if accepted is proof or accepted == proof:
             return uses
-    names, bounds, stack = set[tuple[str, str]](), [], [(root, proof)]
+    names, bounds, stack = set[tuple[str, str]](), list[tuple[Term, Term]](), [(root, proof)]
     while stack:
         goal, step = stack.pop()
         if step is None or step.rule not in RULES:

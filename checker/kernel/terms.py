@@ -84,10 +84,8 @@ class Term:
             return term
         term = object.__new__(cls)
         term.op, term.args, term.value = place
-        keys, free = (
-            [crc32(op.encode()), crc32(value.encode()) if isinstance(value, str) else 2 * (value or 0)],
-            _CLOSED,
-        )
+        keys = [crc32(op.encode()), crc32(value.encode()) if isinstance(value, str) else 2 * (value or 0)]
+        free = _CLOSED
         for arg in args:
             keys.append(arg.key)
             if not arg.free <= free:

@@ -90,7 +90,7 @@ def _parser() -> Lark:
     # Building the tables takes a tenth of a short run. Lark's own place for them is a folder that all users share.
     tables: str | bool = False
     with suppress(OSError):
-        tables = str(user_cache_path("checker", ensure_exists=True) / "grammar")
+        tables = str(user_cache_path("checker", appauthor=False, ensure_exists=True) / "grammar")
     return Lark(_GRAMMAR, parser="lalr", keep_all_tokens=True, maybe_placeholders=False, cache=tables)
 
 

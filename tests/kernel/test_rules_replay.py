@@ -183,3 +183,30 @@ def test_a_sequence_may_be_given_by_its_general_entry():
 def test_a_rejection_names_its_cause(statement, certificate, complaint):
     with pytest.raises(Rejected, match=complaint):
         replay(statement, certificate)
+
+
+def test_a_lemma_that_was_accepted_once_vouches_for_nothing_else():
+    cite = Step("fact", ("known", x), (BOUNDS, BOUNDS))
+
+    def using(hypothesis, proof):
+        return proved(Step("lemma", ("l", hypothesis, x**3 > x, x), (proof, BOUNDS, BOUNDS)), x="2")
+
+    statement, facts = claim("x^3 > x", "x > 1"), {"known": claim("x^3 > x", "x > 1")}
+    for _ in range(2):
+        assert replay(statement, using(x > 1, cite), facts).rests_on == ("known",)
+    for certificate, cited in [
+        (using(x > 0, cite), facts),
+        (using(x > 1, BOUNDS), facts),
+        (using(x > 1, cite), {}),
+        (using(x > 1, cite), {"known": claim("x^3 > x", "x > 5")}),
+    ]:
+        with pytest.raises(Rejected):
+            replay(statement, certificate, cited)
+
+
+def test_a_proof_for_large_n_that_was_accepted_once_does_not_serve_for_all_n():
+    for _ in range(2):
+        judgement = replay(claim("n > 5", limit=Limit(n)), proved(large(n, "6"), BOUNDS, n="n"))
+        assert judgement.threshold is apply("max", 1, 6)
+    with pytest.raises(Rejected):
+        replay(claim("n > 5"), proved(large(n, "6"), n="6"))
