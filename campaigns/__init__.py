@@ -1,1 +1,1 @@
-"""Campaigns that try to make the checker lie: `python -m campaigns --help`, and docs/soundness.md."""
+"""Campaigns that try to make the checker lie: `python -m campaigns --help`, and docs/trust.md."""
