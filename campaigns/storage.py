@@ -61,8 +61,15 @@ def _read_only(random, folder):
     return [_start(folder)]
 
 
+def _permissions_bind():
+    """They do not bind root, unless it runs under `setpriv --bounding-set=-dac_override`."""
+    with tempfile.TemporaryDirectory() as name:
+        os.chmod(name, 0o555)
+        return not os.access(name, os.W_OK)
+
+
 def case(random):
-    event = random.choice([_killed, _killed, _side_by_side, _disk_full] + [_read_only] * (os.geteuid() != 0))
+    event = random.choice([_killed, _killed, _side_by_side, _disk_full] + [_read_only] * _permissions_bind())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(shutil.copytree(ROOT / "tests/run/format-1", name, dirs_exist_ok=True))
         with (folder / "sample.claims").open("a", encoding="utf-8") as file:

@@ -56,7 +56,8 @@ def halfway(a: mpq, b: mpq, whole: bool = False) -> mpq:
         return mpq(0)
     if hi <= 0 > lo:
         return -halfway(-lo, -hi, whole)
-    least, most = magnitude(lo) if lo else min(0, 2 * magnitude(hi) - 2), magnitude(hi)
+    most = magnitude(hi)
+    least = magnitude(lo) if lo else min(0, max(2 * most - 2, most - 200))  # or bisection towards 0 would fill memory
     if most - least > 3:
         return TEN ** ((least + most) // 2)
     return mpq((lo + hi) // 2) if whole else simplest_between((5 * lo + 3 * hi) / 8, (3 * lo + 5 * hi) / 8)

@@ -29,7 +29,7 @@ def search(
     try:
         from distributed import Client
     except ImportError:
-        raise BadInput("--scheduler needs Dask. Install the extra: pip install 'checker[cluster]'") from None
+        raise BadInput("--scheduler needs Dask. Install it: pip install distributed") from None
     try:
         client = Client(options.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

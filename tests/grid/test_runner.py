@@ -184,3 +184,7 @@ def test_sides_go_on_past_a_link_that_fails():
 )
 def test_a_value_shows_only_digits_that_are_known(value, expected):
     assert format_value(value) == expected
+
+
+def test_a_hypothesis_that_changes_at_a_pole_is_probed_with_short_numbers():
+    assert run("x > 1", "1/x > 0, x != 0, -1/2 <= x <= 0", brief=True).witness is None
