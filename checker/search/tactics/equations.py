@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.kernel.poly import as_term, scaled
+from checker.kernel.poly import as_term, monomial_term, raised, scaled
 from checker.kernel.terms import Term, equal, substitute
 from checker.search.algebra import by_dependence, contains, operations, quotient, size
 from checker.search.plans import Move, Moves, Node, combine, have
@@ -31,3 +31,19 @@ def substitutions(node: Node) -> Moves:
             found.append((gain + 20 * (atom.op in _HEAVY and size(atom) > size(value)), plan))
     for gain, plan in sorted(found, key=lambda pair: -pair[0])[:4]:
         yield Move(0 if gain > 0 else 4, plan)
+
+
+def solutions(node: Node) -> Moves:
+    """The kernel eliminates a variable once an equation gives it outright, which 1/p + 1/q = 1 does not."""
+    context = node.context
+    for fact in [fact for fact in node.scene.facts if fact.relation == "=" and len(fact.term.free) > 1]:
+        c, m = context.split(fact.poly)
+        top = context.reduced({tuple(power for power in m if power[1] > 0): c})
+        bottom = monomial_term(raised(tuple(power for power in m if power[1] < 0), -1))
+        for name in [x for x in reversed(node.scene.order) if x.op == "real" and x in node.formula.free]:
+            groups = by_dependence(top, name)
+            if set(groups) == {(), ((name, 1),)} and context.knows(slope := groups[((name, 1),)], "!="):
+                solved = equal(name, quotient(scaled(groups[()], -1), slope))
+                if solved not in context.assumed:
+                    yield Move(0, have(solved, combine(bottom / as_term(slope) * fact.term, equal(fact.term, 0))))
+                    return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from checker.kernel.context import literals
 from checker.kernel.poly import as_term, constant_value
 from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation
 from checker.search.algebra import operations, size
@@ -39,6 +40,11 @@ def _alternatives(node: Node) -> Moves:
     for option in options:
         if node.hopeful(option) or len(options) == 1 or node.context.limit:
             yield Move(0 if node.samples.affirms(option) or len(options) == 1 else 2, have(option, 0, BOUNDS))
+    links = [link for option in options for link in literals(option) if link.op == ">"]
+    for edge in [equal(*link.args) for link in links if node.context.shows(link.args[0] >= link.args[1])]:
+        if not any(map(node.samples.affirms, options)) and not any(map(node.context.shows, (edge, negation(edge)))):
+            yield Move(0, split(edge))  # the options part at the end of a range, as for x^p at x = 0
+            break
     if len(options) > 1:  # where the simplest one fails, the others must serve
         first = min(options, key=lambda option: (option.op == "and", len(operations(option))))
         rest = any_of(*[option for option in options if option is not first])
