@@ -76,10 +76,8 @@ def _plan(node: Node, p: Any, forms: Sequence[Poly], cuts: Iterator[int]) -> Pla
 
 
 def _product(c: Any, terms: Sequence[Term], exponents: Sequence[Any]) -> Term:
-    powers = [
-        term ** int(k) if k > 1 else term for term, k in zip(terms, exponents, strict=True) if k and term is not ONE
-    ]
-    return apply("mul", mpq(int(c.p), int(c.q)), *powers)
+    factors = [term for term, k in zip(terms, exponents, strict=True) for _ in range(k) if term is not ONE]
+    return apply("mul", mpq(int(c.p), int(c.q)), *factors)
 
 
 def differences(node: Node) -> Moves:
