@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from checker.kernel.terms import RELATIONS
-from checker.search.algebra import operations
+from checker.search.algebra import operations, parts
 from checker.search.engine import Tactic
 from checker.search.plans import Node
 from checker.search.samples import has_sequence
@@ -55,6 +55,12 @@ def _holding(*ops: str, among: Callable[[Node], bool] = _relation) -> Callable[[
     return lambda node: among(node) and not operations(node.formula).isdisjoint(ops)
 
 
+def _has_plain_product(node: Node) -> bool:
+    """Of terms that depend on the index alone. Its logarithms are seldom easier than induction."""
+    products = [term for term in parts(node.formula) if term.op == "prod"] if node.is_inequality else []
+    return any(term.args[-1].free == {term.args[0]} for term in products)
+
+
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (
@@ -78,6 +84,7 @@ TACTICS = (
     Tactic(limits.parameter_cases, 0, lambda node: _under_limit(node) and node.is_inequality),
     Tactic(binomials.estimates, 1),
     Tactic(integers.induction, 3, _holding("sum", "prod", among=_is("="))),
+    Tactic(integers.induction, 3, _has_plain_product),
     Tactic(simplify.side_conditions, 0, _relation),
     Tactic(transforms.written_logarithms),
     Tactic(simplify.factor),
@@ -116,6 +123,7 @@ TACTICS = (
     Tactic(sums.cauchy_schwarz, 3, _holding("sum")),
     Tactic(integers.small_cases, 2, _relation),
     Tactic(linear.products, 5),
+    Tactic(logic.contraposition, 7),
     Tactic(substitution.by_polarity, 4),
     Tactic(logic.contradiction, 7, _relation),
     Tactic(boxes.thorough, 7, _relation),

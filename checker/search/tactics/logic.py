@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from checker.kernel.context import literals
 from checker.kernel.poly import as_term, constant_value
-from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation
+from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation, ordered
 from checker.search.algebra import operations, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, combine, have, split
 
@@ -99,3 +101,21 @@ def contradiction(node: Node) -> Moves:
         len(fact.poly) > 1 and fact.term.free & node.formula.free for fact in node.scene.facts
     ):
         yield Move(7, split(node.formula, BOUNDS, have(FALSE, 0, BOUNDS)))
+
+
+def contraposition(node: Node) -> Moves:
+    """A hypothesis that is deeper than the goal, and has its variables, changes places with it."""
+    free, assumed = node.formula.free, list(node.context.assumed)
+    if node.context.limit or not node.samples.size or not 0 < len(free) <= 2:
+        return
+    for fact in assumed:
+        if fact.op in ("<", "<=", ">", ">=") and fact.free == free and _depth(fact) > _depth(node.formula) + 1:
+            others = [other for other in assumed if other is not fact and other.free and other.free <= free]
+            args = ("", all_of(*others, negation(node.formula)), negation(fact), *ordered(free))
+            yield Move(3, split(node.formula, BOUNDS, Plan("lemma", args, (0, 0, BOUNDS))))
+
+
+@lru_cache(maxsize=1 << 12)
+def _depth(term: Term) -> int:
+    """How far down its variables lie."""
+    return 1 + max([_depth(arg) for arg in term.args if arg.free], default=0)
