@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -17,11 +18,13 @@ PARTS = ["start-up", "library", "scaling", "grids", "peers"]
 @click.option("--timeout", type=float, default=5, show_default=True, help="For each claim of the folder.")
 def main(folder, only, timeout):
     """Measure the checker, and compare it with Z3 and cvc5 on the claims in FOLDER. Prints Markdown tables."""
+    gc.set_threshold(100_000, 20, 100)  # as the command line does
     measures = [commands.start_up, commands.whole_library, commands.scaling, grids.measure]
     measures.append(lambda: peers.measure(folder, timeout, processors()))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         # An installed package has its byte code compiled. The first runs see to that, and are not the fastest.
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=os.path.join(scratch, "bytes"))
+        os.environ["XDG_CACHE_HOME"] = os.path.join(scratch, "cache")
         for part, measure in zip(PARTS, measures, strict=True):
             if part in (only or PARTS):
                 print(f"\n## {part}\n", flush=True)

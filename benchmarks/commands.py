@@ -28,10 +28,13 @@ def checker(*arguments, repeats=1):
     return run("-m", "checker", *arguments, repeats=repeats)
 
 
-def _table(rows):
-    unit = run("-c", "import sympy", repeats=3)[0]
-    print(f"| command | seconds | times `import sympy`, {unit:.2f} s |\n| --- | --- | --- |")
-    for name, (seconds, _) in rows:
+def _table(rows, repeats):
+    """The unit is timed before and after each row, since a shared machine changes its speed."""
+    print("| command | seconds | times `import sympy` |\n| --- | --- | --- |")
+    for name, arguments in rows:
+        before = run("-c", "import sympy", repeats=3)[0]
+        seconds = run(*arguments, repeats=repeats)[0]
+        unit = (before + run("-c", "import sympy", repeats=3)[0]) / 2
         print(f"| {name} | {seconds:.2f} | {seconds / unit:.1f} |", flush=True)
 
 
@@ -39,25 +42,29 @@ def start_up():
     Path("easy").mkdir()
     Path("easy/easy.claims").write_text(EASY, encoding="utf-8")
     rows = [
-        ("`--help`", checker("--help", repeats=3)),
-        ("`list`", checker("list", repeats=3)),
-        ("`prove` of an easy claim", checker("prove", "1 + x <= exp(x)", repeats=3)),
-        ("the same from Python", run("-c", "import checker; checker.prove('1 + x <= exp(x)')", repeats=3)),
-        ("the same under pytest", run("-m", "pytest", "easy/easy.claims")),
+        ("`--help`", ["-m", "checker", "--help"]),
+        ("`list` of the library", ["-m", "checker", "list"]),
+        ("`prove` of an easy claim", ["-m", "checker", "prove", "1 + x <= exp(x)"]),
+        ("the same from Python", ["-c", "import checker; checker.prove('1 + x <= exp(x)')"]),
+        ("the same under pytest", ["-m", "pytest", "easy/easy.claims"]),
     ]
-    _table(rows)
+    _table(rows, repeats=3)
 
 
 def whole_library():
     files = sources.find_files(library.folders())
-    claims = [file for file in files if file.suffix == ".claims"]
+    claims = [str(file) for file in files if file.suffix == ".claims"]
+    check = ["-m", "checker", "check"]
     rows = [
-        ("the claims of `all`, one worker", checker("check", *claims, "--no-cache", "--jobs", 1)),
-        ("the same, two workers", checker("check", *claims, "--proofs", "proofs", "--jobs", 2)),
-        ("the same, replayed", checker("check", *claims, "--proofs", "proofs", "--jobs", 2)),
-        ("its constructions", checker("check", *[f for f in files if f not in claims], "--run-python", "--jobs", 2)),
+        ("the claims of `all`, one worker", [*check, *claims, "--no-cache", "--jobs", 1]),
+        ("the same, two workers", [*check, *claims, "--jobs", 2]),
+        ("the same, with stored proofs", [*check, *claims, "--jobs", 2]),
+        ("the same, by `replay`", ["-m", "checker", "replay", *claims, "--jobs", 2]),
+        ("with stored proofs, from Python", ["-c", f"import checker; checker.check(*{claims})"]),
+        ("with stored proofs, under pytest", ["-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider", *claims]),
+        ("its constructions", [*check, *[file for file in files if file.suffix == ".py"], "--jobs", 2]),
     ]
-    _table(rows)
+    _table(rows, repeats=1)
 
 
 def _claims(size):

@@ -36,6 +36,10 @@ def measure(folder, seconds, jobs):
     ]
     results = {tool: _decided(tool, claims, seconds, jobs) for tool in ("checker", "z3", "cvc5")}
     ours = results["checker"]
+    for tool in ("z3", "cvc5"):  # the claims that needed none of the properties that the translation supplies
+        results[f"{tool}, unaided"] = {
+            k: found for k, found in results[tool].items() if smt.Script(claims[k].statement, tool).is_exact
+        }
     print(f"| tool | decided, of {len(claims)} | disputed | seconds a claim | median, ms | the checker's on those |")
     print("| --- " * 6 + "|")
     for tool, found in results.items():

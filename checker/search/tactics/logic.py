@@ -111,8 +111,9 @@ def contraposition(node: Node) -> Moves:
     for fact in assumed:
         if fact.op in ("<", "<=", ">", ">=") and fact.free == free and _depth(fact) > _depth(node.formula) + 1:
             others = [other for other in assumed if other is not fact and other.free and other.free <= free]
-            args = ("", all_of(*others, negation(node.formula)), negation(fact), *ordered(free))
-            yield Move(3, split(node.formula, BOUNDS, Plan("lemma", args, (0, 0, BOUNDS))))
+            given = all_of(*others, negation(node.formula))
+            plan = Plan("lemma", ("", given, negation(fact), *ordered(free)), (0, 0, BOUNDS))
+            yield Move(3, split(node.formula, BOUNDS, plan))
 
 
 @lru_cache(maxsize=1 << 12)
