@@ -115,6 +115,8 @@ def factorised(context: Context, p: Poly) -> tuple[mpq, list[tuple[Term, Any]]]:
     c, m = context.split(p)
     powers: dict[Term, Any] = {}
     for atom, k in m:
+        if atom.op == "add" and k > 0 and not context.poly(atom):  # its terms cancel only now that they stand alone
+            return mpq(0), []
         if atom.op != "add" or k < 0 or k.denominator != 1 or common_factor(whole := context.poly(atom)):
             powers[atom] = powers.get(atom, 0) + k
             continue

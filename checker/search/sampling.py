@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -158,8 +159,13 @@ class Scene:
         reach = self.context.range(self.context.poly(unknown))
         lows = [(mpfr(reach.lo[0]), reach.lo[1])] * samples.size
         highs = [(mpfr(reach.hi[0]), reach.hi[1])] * samples.size
-        for root, fact in bounds:
-            tighten(lows, highs, samples, root, fact.relation, range(samples.size))
+        for position, (root, fact) in enumerate(bounds):
+            rows: Sequence[int] = range(samples.size)
+            for twin in [other for other, its_fact in bounds if its_fact is fact and other is not root][:1]:
+                # x^2 >= 1 means one ray or the other, so each point takes one.
+                apart = samples.of((root.value - twin.value) * root.slope)
+                rows = [i for i in rows if not apart[i] > 0 or i // 4 % 2 == position % 2]
+            tighten(lows, highs, samples, root, fact.relation, rows)
         self.context.meter.spend(samples.size)
         whole = self.context.whole(unknown)
         limit = self.context.limit
@@ -180,8 +186,8 @@ class Scene:
                 for low, high in zip(lows, highs, strict=True)
             ]
             highs = [min(high, (low[0] + WINDOW // 2, 0)) for low, high in zip(lows, highs, strict=True)]
-            return [pick(*ends, random, whole, mild=True, at_ends=0.1) for ends in zip(lows, highs, strict=True)]
-        rows = enumerate(zip(lows, highs, strict=True))
+            return [pick(*row, random, whole, mild=True, at_ends=0.1) for row in zip(lows, highs, strict=True)]
+        ends = enumerate(zip(lows, highs, strict=True))
         return [
-            pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in rows
+            pick(low, high, random, whole, mild=i % 4 > 1, at_ends=0.8 if i % 2 else 0.25) for i, (low, high) in ends
         ]

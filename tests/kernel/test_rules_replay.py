@@ -6,6 +6,7 @@ import pytest
 
 from checker.kernel.certificate import Certificate, Rejected, Step
 from checker.kernel.replay import replay
+from checker.kernel.rules.logic import has_sort
 from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import ONE, TRUE, ZERO, Term, apply, num
 from tests.kernel.support import K, a, f, formula, k, m, n, term, x, y
@@ -210,3 +211,8 @@ def test_a_proof_for_large_n_that_was_accepted_once_does_not_serve_for_all_n():
         assert judgement.threshold is apply("max", 1, 6)
     with pytest.raises(Rejected):
         replay(claim("n > 5"), proved(large(n, "6"), n="6"))
+
+
+def test_only_a_variable_takes_a_value():
+    with pytest.raises(Rejected, match="only a variable"):
+        has_sort(x + 1, ONE)

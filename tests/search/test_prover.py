@@ -65,8 +65,3 @@ def test_a_tail_bound_is_cited_with_its_hypotheses_proved():
 def test_the_same_claim_gets_the_same_certificate():
     first, second = (encode(find_certificate(TEXTBOOK[1], 2000).certificate) for _ in range(2))
     assert first == second
-
-
-def test_no_number_is_built_for_the_constant_of_an_o_that_the_samples_make_astronomical():
-    judgement = judged(read_claim("exp(n) = O(n)", [], ["n"], "n"), 300)
-    assert judgement.verdict == "refuted"

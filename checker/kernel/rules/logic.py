@@ -119,7 +119,7 @@ def large(goal: Goal, name: Term, bound: Term) -> list[Goal]:
     limit = goal.context.limit
     require(limit is not None and name in (limit.variable, limit.constant), "that variable may not be taken large")
     require_numbers(bound)
-    require(limit is not None and bound.free <= set(limit.parameters), "a bound may depend on the parameters alone")
+    require(bound.free <= set(limit.parameters if limit else ()), "a bound may depend on the parameters alone")
     return [goal.to(defined(bound)), goal.to(goal.formula, name >= bound)]
 
 

@@ -160,5 +160,5 @@ class Dominance:
 def _by_increase(function: str, small: Term, big: Term) -> Plan:
     """The goal is `function(big) - function(small) >= 0` in other words, and `small <= big` is assumed."""
     rise = apply(function, big) - apply(function, small)
-    conditions = Plan("each", (), (BOUNDS,) * 3) if function == "ln" else BOUNDS
+    conditions = Plan("each", (), (BOUNDS,) * 2) if function == "ln" else BOUNDS
     return theorem(f"{function}_monotone", small, big, conditions=conditions, then=combine(rise, (rise >= 0, BOUNDS)))

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from gmpy2 import is_finite, log10
-
-from checker.kernel.poly import as_term
 from checker.kernel.terms import FALSE, Term, equal, negation, num
-from checker.search.algebra import by_dependence, is_bounded, size
+from checker.search.algebra import is_bounded, size
 from checker.search.limits.dominance import Fails
 from checker.search.limits.expansion import Expansion
 from checker.search.limits.scale import Unclear
@@ -36,7 +33,7 @@ def growth(node: Node) -> Moves:
         try:
             plan = expansion.proof(node.goal)
         except Fails:
-            yield from fleeting(node)
+            yield from _fleeting(node)
             yield Move(0, BOUNDS, final=True)  # no other move can help
             return
         except Unclear as unclear:
@@ -72,7 +69,7 @@ def parameter_cases(node: Node) -> Moves:
             return
 
 
-def fleeting(node: Node) -> Moves:
+def _fleeting(node: Node) -> Moves:
     """An assumption that is false for all large N leaves nothing to prove."""
     samples = node.samples
     if node.formula is not FALSE and any(level == 2 for _, level in samples.places):
@@ -80,16 +77,3 @@ def fleeting(node: Node) -> Moves:
     for fact in reversed(node.scene.facts):
         if _is_ready(node, fact.term) and fact.relation != "=" and not node.context.shows(fact.term < 0):
             yield Move(1, have(negation(Term(fact.relation, (fact.term, num(0)))), 0, BOUNDS))
-
-
-def constant(node: Node) -> Moves:
-    """A number for the K of an O, well above what the samples need."""
-    limit = node.context.limit
-    if limit is None or limit.constant is None or limit.constant not in node.term.free:
-        return
-    groups = by_dependence(node.poly, limit.constant)
-    if set(groups) == {(), ((limit.constant, 1),)}:
-        needs = node.samples.of(-as_term(groups[()]) / as_term(groups[((limit.constant, 1),)]))
-        digits = int(log10(max([1, *filter(is_finite, needs)])) + 3)
-        if digits < 30 and not node.context.shows(limit.constant >= (value := num(10**digits))):
-            yield Move(2, Plan("large", (limit.constant, value), (BOUNDS,)))

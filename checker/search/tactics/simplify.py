@@ -25,12 +25,12 @@ def side_conditions(node: Node) -> Moves:
     for term in outer_subterms(node.formula):
         inverts = term.op == "pow" and not context.shows(all_of(apply("whole", term.args[1]), term.args[1] >= 0))
         if term.op in ("div", "ln", "log", "sqrt") or inverts:
-            for atom, _ in context.factored(term.args[term.op == "div"])[1]:
-                if not context.knows(context.poly(atom), ">", "<") and (signs := node.samples.signs(atom)) in (
-                    {1},
-                    {-1},
-                ):
+            for atom, k in context.factored(term.args[term.op == "div"])[1]:
+                signs = set() if context.knows(context.poly(atom), ">", "<") else node.samples.signs(atom)
+                if signs in ({1}, {-1}):
                     yield Move(0, have(atom > 0 if 1 in signs else atom < 0))
+                if signs and k % 2 == 0 and term.op != "sqrt" and not context.knows(context.poly(atom), "!="):
+                    yield Move(1, split(equal(atom, 0)))
     for atom in node.subterms:
         if atom.op == "pow" and context.poly(atom) == {((atom, 1),): 1}:
             yield from _opaque_power(node, *atom.args)

@@ -10,7 +10,7 @@ from math import log2
 from gmpy2 import is_nan, mpfr
 
 from checker.kernel.domain import derivative
-from checker.kernel.poly import Poly, as_term, monomial_term, plus
+from checker.kernel.poly import Poly, as_term, monomial_term
 from checker.kernel.rules.goal import positive
 from checker.kernel.terms import FORMULAS, ONE, SEQUENCES, ZERO, Term, apply, fresh, num, ordered, substitute, subterms
 from checker.search.algebra import ROUGH, by_dependence, by_power, contains, factorised, parts, replaced, roots, size
@@ -266,27 +266,6 @@ def estimate_atoms(node: Node) -> Moves:
         found = chain(anchors.from_library(node, atom), anchors.ends(node, atom), anchors.defining(node, atom))
         moves += _moves(node, atom, [anchor for anchor in found if anchor.cost > 1])
     return _by_promise(node, moves)
-
-
-def by_polarity(node: Node) -> Moves:
-    """Bound a target only in the terms that rise with it, or only in those that fall."""
-    for target in compound_atoms(node)[:6] + variables(node):
-        whole = Path(node, target)
-        here = node.samples.with_column(whole.z, node.samples.of(target))
-        rising: dict[int, Poly] = {1: {}, -1: {}, 0: {}}
-        for m, c in node.poly.items():
-            rising[here.sign(derivative(replaced(monomial_term(m, c), target, whole.z), whole.z))][m] = c
-        if not (rising[1] and rising[-1]):
-            continue
-        found = chain(anchors.defining(node, target), anchors.assumed(node, target), anchors.ends(node, target))
-        for anchor in _distinct(node, found):
-            side = anchor.side or node.samples.sign(target - anchor.value)
-            if side:
-                moving = replaced(as_term(rising[side]), target, whole.z)
-                path = Path(node, target, moving + as_term(plus(node.poly, rising[side], -1)))
-                path.take_as_it_is()
-                for cost, plan in path.from_anchor(anchor):
-                    yield Move(anchor.cost + cost + (2 if target.op in ("floor", "ceil") else 6), plan)
 
 
 def turning_points(node: Node) -> Moves:
