@@ -11,7 +11,7 @@ from flint import arb
 from benchmarks import smt
 from campaigns import generator, oracle
 from campaigns.harness import expect
-from checker.kernel.terms import RELATIONS, ZERO, substitute, subterms
+from checker.kernel.terms import RELATIONS, ZERO, subterms
 from checker.language import InputError
 from checker.run.decide import decide
 from checker.run.options import Options
@@ -66,7 +66,7 @@ def _standings(random, statement, result):
             yield oracle.standing(statement, (point | _far(statement.limit, Fraction(10**200))).copy), point
 
 
-def _at_certificate(statement, certificate, constant):
+def _at_certificate(statement, certificate):
     """A path is followed until the oracle agrees, since it need only do so in the end."""
     if statement.limit is None:
         point = partial(_values, certificate.point, {})
@@ -74,9 +74,9 @@ def _at_certificate(statement, certificate, constant):
             expect(all(oracle.is_whole(point()[x.value]) for x in statement.variables if x.op == "int"), "not whole")
         return {oracle.standing(statement, point)}
     sizes = [Fraction(10**k) for k in (2, 20, 200, 2000)] + [arb((1, 2**80))]
-    certified = ((statement.limit.constant, constant),) if constant is not None else ()
-    pairs = certificate.point + certified
-    return {oracle.standing(statement, partial(_values, pairs, _far(statement.limit, n))) for n in sizes}
+    if certificate.verdict == "proved":  # its threshold may lie beyond them all, and `_beyond` sees to the conclusion
+        statement = replace(statement, conclusion=ZERO <= 1)
+    return {oracle.standing(statement, partial(_values, certificate.point, _far(statement.limit, n))) for n in sizes}
 
 
 def _is_polynomial(statement):
@@ -99,10 +99,7 @@ def case(random):
     expect(not result.bug, f"{draft}: {result.bug}")
     labels = [verdict, f"{verdict}, {kind}"]
     if verdict in ("proved", "refuted"):
-        constant = result.judgement.constant
-        if constant is not None:
-            constant = substitute(constant, dict(result.certificate.point))
-        found = _at_certificate(statement, result.certificate, constant)
+        found = _at_certificate(statement, result.certificate)
         wanted = "holds" if verdict == "proved" else "fails"
         expect(found & {wanted, "unsure"}, f"{draft}: {verdict}, but at {result.certificate.point}: {found}")
         labels += ["counterexamples that the oracle confirms"] * (wanted == "fails" and wanted in found)
