@@ -5,7 +5,7 @@ import ast
 from campaigns import source_mutants
 
 _SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Div, ast.Div: ast.Mult}
-_USERS = {"attention.py": "lem_perturb.checks.py", "transformer.py": "transformer.checks.py"}
+_USERS = {"attention.py": "*.checks.py", "transformer.py": "transformer.checks.py"}
 
 
 def _swaps(node):
@@ -20,7 +20,7 @@ SIZE = len(MUTANTS)
 
 def case(random):
     mutant = random.choice(MUTANTS)
-    checks = f"lemmas/{_USERS.get(mutant[0].name, mutant[0].name)}"
-    if source_mutants.is_noticed(*mutant, ["checker", "check", checks, "--run-python", "--jobs", "1"]):
+    checks = [f"lemmas/{path.name}" for path in sorted(_LEMMAS.glob(_USERS.get(mutant[0].name, mutant[0].name)))]
+    if source_mutants.is_noticed(*mutant, ["checker", "check", *checks, "--run-python", "--jobs", "1"]):
         return ["mutants that fail the gate"]
     return ["mutants that survive", f"survives: {source_mutants.describe(*mutant)}"]
