@@ -12,7 +12,8 @@ from pathlib import Path
 from checker.language import InputError, read_claim
 from checker.language.grammar import NAME
 from checker.language.scope import CONNECTIVES, CORE_FUNCTIONS
-from checker.paper.formulas import Translation, translate
+from checker.paper.expressions import Translation
+from checker.paper.formulas import translate
 from checker.paper.outline import STATEMENT, Paper, Part, Unit
 from checker.paper.passages import Formula, bare
 from checker.paper.sentences import Mention, Sentence, has_relation, sentences

@@ -11,7 +11,8 @@ from checker.language.claims import Claim, Place
 from checker.language.errors import InputError, Problem
 from checker.language.grammar import NAME
 from checker.paper.expansion import Expander
-from checker.paper.formulas import Translation, translate
+from checker.paper.expressions import Translation
+from checker.paper.formulas import translate
 from checker.paper.macros import Macros
 from checker.paper.passages import take_formula
 from checker.paper.symbols import LETTERS
