@@ -85,7 +85,7 @@ class Range(NamedTuple):
         )
 
 
-_range: Callable[[tuple[End, End]], Range] = partial(tuple.__new__, Range)  # `Range` at a third of the cost
+_range: Callable[[tuple[End, End]], Range] = partial(tuple.__new__, Range)  # `Range` without a Python call
 
 
 def exactly(value: int | mpq) -> Range:

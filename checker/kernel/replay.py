@@ -81,7 +81,8 @@ def _judge(statement: Statement, certificate: Certificate, facts: Facts) -> Judg
 
 
 def check(root: Goal, proof: Step | None) -> Uses:
-    """Of a goal whose base assumes nothing. The very same proof of the same goal is checked once in a process."""
+    """The very same proof of the same goal is checked once in a process."""
+    require(not root.base.assumed, "a proof starts from nothing")  # or what is remembered would depend on more
     limit = root.base.limit
     key = root.formula, root.assumption, limit, frozenset(root.base.facts.items())
     for accepted, uses in _accepted.get(key, ()):

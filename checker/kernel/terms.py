@@ -53,7 +53,7 @@ Operand: TypeAlias = "Term | int | mpq"
 
 
 class _Entry(ref["Term"]):
-    """Of the table of all terms. A `WeakValueDictionary` would cost a tenth of the time of every proof."""
+    """Of the table of all terms. A `WeakValueDictionary` would put Python calls into every lookup."""
 
     __slots__ = ("place",)
     place: tuple[Any, ...]

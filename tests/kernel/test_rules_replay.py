@@ -5,7 +5,10 @@ from dataclasses import replace
 import pytest
 
 from checker.kernel.certificate import Certificate, Rejected, Step
-from checker.kernel.replay import replay
+from checker.kernel.context import Context
+from checker.kernel.normal import Meter
+from checker.kernel.replay import check, replay
+from checker.kernel.rules.goal import Goal
 from checker.kernel.rules.logic import has_sort
 from checker.kernel.statement import Limit, Statement
 from checker.kernel.terms import ONE, TRUE, ZERO, Term, apply, num
@@ -216,3 +219,8 @@ def test_a_proof_for_large_n_that_was_accepted_once_does_not_serve_for_all_n():
 def test_only_a_variable_takes_a_value():
     with pytest.raises(Rejected, match="only a variable"):
         has_sort(x + 1, ONE)
+
+
+def test_a_goal_with_assumptions_in_its_base_is_never_remembered():
+    with pytest.raises(Rejected, match="starts from nothing"):
+        check(Goal(Context(Meter(10_000), {}).assume(x > 7), x > 7), BOUNDS)
