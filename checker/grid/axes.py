@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from math import prod
+from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
@@ -13,6 +14,11 @@ from checker.kernel.evaluate import Undecided, Value, values
 from checker.kernel.interval import ends, interval
 from checker.kernel.terms import Term, num
 from checker.language.claims import Axis, Progression
+
+Spans: TypeAlias = Sequence[range]  # a block of a grid: some positions on each of its lines
+
+PIECE = 1 << 22  # points, below which a part of a grid is not worth another worker
+MOST_PIECES = 256
 
 
 class Line:
@@ -25,9 +31,13 @@ class Line:
         self.size = self.starts[-1]
 
     def __getitem__(self, position: int) -> Term:
+        entry = self.entry(position)
+        return entry if isinstance(entry, Term) else num(entry)
+
+    def entry(self, position: int) -> Term | mpq:
         k = bisect_right(self.starts, position) - 1
         part = self.parts[k]
-        return num(part.first + (position - self.starts[k]) * part.step) if isinstance(part, Progression) else part
+        return part.first + (position - self.starts[k]) * part.step if isinstance(part, Progression) else part
 
     def runs(self, span: range) -> Iterator[tuple[Term | mpq, mpq, int]]:
         """The values at some positions, as closed terms and as progressions (start, step, count)."""
@@ -49,6 +59,25 @@ class Line:
                 extremes += ends(values({self.variable: term}, 64)[self.variable])
         lo, hi = min(extremes), max(extremes)
         return lo if lo == hi and isinstance(lo, mpq) else interval(lo, hi, 64)
+
+
+def size(spans: Spans) -> int:
+    return prod([span.stop - span.start for span in spans])  # `len` cannot count past 2^63
+
+
+def halves(spans: Spans) -> list[Spans]:
+    """Cut across the longest side."""
+    sizes = [size([span]) for span in spans]
+    k = sizes.index(max(sizes))
+    return [[*spans[:k], half, *spans[k + 1 :]] for half in (spans[k][: sizes[k] // 2], spans[k][sizes[k] // 2 :])]
+
+
+def pieces(lines: Sequence[Line]) -> list[Spans]:
+    """The parts that workers may share. They depend on the grid alone, so that its report does too."""
+    found: list[Spans] = [[range(line.size) for line in lines]]
+    while len(found) < MOST_PIECES and size(found[0]) >= 2 * PIECE:
+        found = [half for spans in found for half in halves(spans)]
+    return found
 
 
 def points(lines: Sequence[Line]) -> Iterator[dict[Term, Term]]:

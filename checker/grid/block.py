@@ -23,7 +23,7 @@ from checker.kernel.evaluate import Undecided, Undefined, Value, enclose, values
 from checker.kernel.functions import OPERATIONS
 from checker.kernel.interval import Interval, ends, rounding
 from checker.kernel.statement import Statement
-from checker.kernel.terms import RELATIONS, Term, num
+from checker.kernel.terms import RELATIONS, Term, num, subterms
 
 Index = tuple[int, ...]
 
@@ -36,6 +36,7 @@ _COMPARE = {
     ">": np.greater,
 }
 _RATIONAL = {"add": np.add, "mul": np.multiply, "div": np.true_divide, "neg": np.negative, "abs": np.abs}
+_INCREASING = frozenset({"exp", "ln", "sqrt", "atan", "sinh", "tanh"})
 MOST_EXACT_OPERATIONS = 500  # of a term written out as a tree, which bounds the length of its rationals
 PATIENCE = 50  # ties in one formula that no precision settles, before its other ties are left undecided too
 
@@ -59,18 +60,23 @@ class Block:
         self.alive = np.ones(self.shape, bool)  # the points that still matter
         self._floats = {line.variable: self._axis(k) for k, line in enumerate(lines)}
         self._logarithms: dict[Term, Floats] = {}
+        self._truths: dict[Term, tuple[Array, Array]] = {}
         self._operations = 0
 
     def point(self, index: Sequence[int], term: Term | None = None) -> Point:
         triples = zip(self.lines, self.spans, index, strict=True)
         return {line.variable: line[span[k]] for line, span, k in triples if term is None or line.variable in term.free}
 
+    def drop(self, mask: Array) -> None:
+        if mask.any():
+            self.alive &= ~mask
+
     def _own(self, term: Term) -> Index:
         return tuple([n if line.variable in term.free else 1 for line, n in zip(self.lines, self.shape, strict=True)])
 
     def _needed(self, term: Term) -> Array:
         others = [k for k, line in enumerate(self.lines) if line.variable not in term.free]
-        return self.alive.any(axis=tuple(others), keepdims=True)
+        return reduce(lambda mask, k: mask.any(axis=k, keepdims=True), others, self.alive)  # faster than all at once
 
     def _axis(self, k: int) -> Floats:
         parts = []
@@ -95,7 +101,7 @@ class Block:
         if not term.free:
             return _gathered(*map(np.float64, _at_point(term, {})))
         if term.op == "if":
-            true, false = self._truth(term.args[0])
+            true, false = self.truth(term.args[0])
             a, b = map(self.floats, term.args[1:])
             lo, hi = (np.where(true, a[end], np.where(false, b[end], np.nan)) for end in (0, 1))
             return Floats(lo, hi)
@@ -127,8 +133,13 @@ class Block:
             self._logarithms[term] = x
         return self._logarithms[term]
 
-    def _truth(self, formula: Term) -> tuple[Array, Array]:
+    def truth(self, formula: Term) -> tuple[Array, Array]:
         """Where the floats show that the formula is true, and where that it is false. Both mean it is defined."""
+        if formula not in self._truths:
+            self._truths[formula] = self._compare(formula)
+        return self._truths[formula]
+
+    def _compare(self, formula: Term) -> tuple[Array, Array]:
         op, args = formula.op, formula.args
         if op in RELATIONS:
             return floats.compare(op, self.floats(args[0]), self.floats(args[1]), args[0] is args[1])
@@ -136,12 +147,12 @@ class Block:
             x = self.floats(args[0])
             return (x.lo <= x.hi) & (x.whole | (np.floor(x.lo) == x.hi)), np.ceil(x.lo) > x.hi
         if op == "not":
-            return self._truth(args[0])[::-1]
+            return self.truth(args[0])[::-1]
         if op not in ("and", "or"):
             return np.False_, np.False_
         going, stopped = np.True_, np.False_
         for part in args:
-            goes, stops = self._truth(part)[:: 1 if op == "and" else -1]
+            goes, stops = self.truth(part)[:: 1 if op == "and" else -1]
             going, stopped = going & goes, stopped | (going & stops)
         return (going, stopped) if op == "and" else (stopped, going)
 
@@ -161,14 +172,14 @@ class Block:
     def decide(self, formula: Term, with_margins: bool = False, below: float = np.inf) -> Outcome:
         """The outcome at the points still alive, in the formula's own shape. Only margins `below` that matter."""
         needed = self._needed(formula)
-        true, failed = (needed & mask for mask in self._truth(formula))
+        true, failed = (needed & mask for mask in self.truth(formula))
         unknown = needed & ~(true | failed)
         tightest: list[Any] = []
         if with_margins:
             gaps = np.where(true | failed, np.fmin(self._gap(formula), np.inf), np.inf)
             index = np.unravel_index(np.argmin(gaps), needed.shape)
             tightest += [index] if gaps[index] <= below + 1e-9 else []
-        if formula.op in RELATIONS and unknown.any():
+        if formula.op in RELATIONS and unknown.any() and any(t.op in ("exp", "pow") for t in subterms(formula)):
             left, right = map(self._logarithm, formula.args)
             holds, fails = (unknown & mask for mask in floats.compare(formula.op, left, right))
             true, failed, unknown = true | holds, failed | fails, unknown & ~(holds | fails)
@@ -181,7 +192,7 @@ class Block:
             ties = np.nonzero(unknown & (left.lo <= left.hi) & (right.lo <= right.hi))
             with suppress(NotRational):
                 self._operations = 0
-                a, b = (self._exact(side, ties, formula.free) for side in formula.args)
+                a, b = (self._exact(side, ties, formula.free) for side in _peeled(*formula.args))
                 holds = _COMPARE[formula.op](a, b).astype(bool)
                 true[ties], failed[ties], unknown[ties] = holds, ~holds, False
                 if with_margins and len(holds):
@@ -247,10 +258,17 @@ class Block:
                 operation = _RATIONAL.get(term.op, each)
                 return reduce(operation, operands) if term.op in ("add", "mul", "min", "max") else operation(*operands)
             found = np.empty(len(points[0]), object)
-            found[:] = [_only(_value(term, self.point(index, term))) for index in zip(*points, strict=True)]
+            found[:] = list(map(_only, self._values(term, points)))
             return found
         except (Undefined, Undecided, ZeroDivisionError):
             raise NotRational from None
+
+    def _values(self, term: Term, points: tuple[Array, ...]) -> Iterator[Value]:
+        for line, span, positions in zip(self.lines, self.spans, points, strict=True):
+            if line.variable is term:
+                entries = [line.entry(span[k]) for k in positions.tolist()]
+                return (_value(x, {}) if isinstance(x, Term) else x for x in entries)
+        return (_value(term, self.point(index, term)) for index in zip(*points, strict=True))
 
 
 def first(mask: Array) -> Index:
@@ -259,6 +277,11 @@ def first(mask: Array) -> Index:
 
 def _indices(mask: Array) -> Iterator[Index]:
     return map(tuple, np.argwhere(mask).tolist())
+
+
+def _peeled(left: Term, right: Term) -> tuple[Term, Term]:
+    """Terms that compare as these do, wherever these are defined."""
+    return _peeled(*left.args, *right.args) if left.op == right.op and left.op in _INCREASING else (left, right)
 
 
 def _gathered(lo: Array, hi: Array) -> Floats:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
-from math import prod
+from itertools import dropwhile, islice, product
 
 import numpy as np
 
-from checker.grid.axes import Line
+from checker.grid.axes import Line, Spans, halves, size
 from checker.grid.block import Block, first
 from checker.grid.floats import Array, ends_as_floats
 from checker.grid.judge import Meter, Reading, conjuncts, judge, measure
@@ -19,42 +18,46 @@ from checker.grid.report import GridReport
 from checker.kernel.evaluate import Evaluator, Undecided, Undefined
 from checker.kernel.interval import ends
 from checker.kernel.statement import Statement
-from checker.kernel.terms import Term, apply, ordered, substitute
+from checker.kernel.terms import Term, apply, ordered, substitute, subterms
 
-BLOCK = 1 << 15  # points in one array: enough to hide Python's overhead, and few enough to stay in the cache
+BLOCK = 1 << 17  # points in one array: enough to hide Python's overhead, and few enough to stay in the cache
+MOST_VALUES = 1 << 23  # in the arrays of all the subterms, so that a long formula gets smaller blocks
 
 
 class Sweep:
     """`completion` gives each variable that has no line as a term in those that have."""
 
-    def __init__(self, statement: Statement, lines: Sequence[Line], completion: Point, report: GridReport) -> None:
-        self.statement, self.lines, self.completion, self.report = statement, lines, completion, report
+    def __init__(self, statement: Statement, lines: Sequence[Line], completion: Point, before: GridReport) -> None:
+        self.statement, self.lines, self.completion, self.report = statement, lines, completion, before.examples()
         hypotheses = conjuncts(Term("and", statement.hypotheses))
         hypotheses += [apply("whole", x) for x in completion if x.op == "int"]
         self.hypotheses = [substitute(hypothesis, completion) for hypothesis in hypotheses]
         # An undecided hypothesis spoils the grid only if no value of our own choosing is to blame.
-        self.binding = [hypothesis.free.isdisjoint(completion) for hypothesis in hypotheses]
+        self.binding = {hypothesis for hypothesis in hypotheses if hypothesis.free.isdisjoint(completion)}
         self.links = [substitute(link, completion) for link in conjuncts(statement.conclusion)]
+        self.block = min(BLOCK, 1 + MOST_VALUES // len([None, *subterms(*self.hypotheses, *self.links)]))
         self.doubts: dict[Term, int] = {}
-
-    def run(self) -> None:
-        np.empty(64 * BLOCK)  # once glibc has freed one large array, it stops handing the small ones back each time
+        np.empty(16 * BLOCK)  # once glibc has freed one large array, it stops handing the small ones back each time
         # Margins are often least at a corner, and a block can be passed whole only once a smaller margin is known.
-        for corner in islice(product(*[(0, line.size - 1) for line in self.lines]), 32):
-            self._read({line.variable: line[k] for line, k in zip(self.lines, corner, strict=True)})
-        pending = [[range(line.size) for line in self.lines]]
+        for corner in islice(product(*[(0, line.size - 1) for line in lines]), 32):
+            self._read({line.variable: line[k] for line, k in zip(lines, corner, strict=True)})
+
+    def run(self, piece: Spans) -> GridReport:
+        """Counts the points of this piece alone. The examples are the best of all that the sweep has met."""
+        self.report, self.doubts = self.report.examples(), {}
+        pending = [(piece, self.hypotheses, self.links)]
         while pending:
-            spans = pending.pop()
-            sizes = [span.stop - span.start for span in spans]
-            if self._settled_whole(spans, prod(sizes)):
+            spans, hypotheses, links = pending.pop()
+            if (left := self._left_open(spans, hypotheses, links)) is None:
                 continue
-            if prod(sizes) <= BLOCK:
+            if left == ([], []):
+                self.report.points += size(spans)
+            elif size(spans) <= self.block:
                 with np.errstate(all="ignore"):
-                    self._run_arrays(Block(self.lines, spans, self.doubts))
-                continue
-            k = sizes.index(max(sizes))
-            for half in (spans[k][sizes[k] // 2 :], spans[k][: sizes[k] // 2]):
-                pending.append([*spans[:k], half, *spans[k + 1 :]])
+                    self._run_arrays(Block(self.lines, spans, self.doubts), *left)
+            else:
+                pending += [(half, *left) for half in reversed(halves(spans))]
+        return self.report
 
     def _read(self, given: Point) -> Reading:
         """One point in full, for the report to show. Points are counted elsewhere."""
@@ -63,42 +66,51 @@ class Sweep:
         self.report.note(reading if reading.status != "uncertain" else replace(reading, status="outside"))
         return reading
 
-    def _settled_whole(self, spans: Sequence[range], size: int) -> bool:
-        with suppress(Undecided, Undefined):
-            box = Evaluator(
-                {line.variable: line.hull(span) for line, span in zip(self.lines, spans, strict=True)}, 64, 5000
-            )
-            truths = []
-            for hypothesis in self.hypotheses:
-                truths.append(box.holds(hypothesis))
-                if truths[-1] is False:
-                    return True
-            least = self.report.margin
-            if not all(truths) or least is None or least.link.op == "=":
-                return False
-            for link in self.links:
+    def _left_open(
+        self, spans: Spans, hypotheses: list[Term], links: list[Term]
+    ) -> tuple[list[Term], list[Term]] | None:
+        """Those that one interval evaluation does not settle on the whole block. None if no point of it counts."""
+        try:
+            env = {line.variable: line.hull(span) for line, span in zip(self.lines, spans, strict=True)}
+        except Undecided:
+            return hypotheses, links
+        box, unsettled = Evaluator(env, 64, 5000), []
+        for hypothesis in hypotheses:
+            holds = None
+            with suppress(Undecided, Undefined):
+                holds = box.holds(hypothesis)
+            if holds is False:
+                return None
+            unsettled += [] if holds else [hypothesis]
+        return unsettled, list(dropwhile(lambda link: self._is_slack(link, box), links))
+
+    def _is_slack(self, link: Term, box: Evaluator) -> bool:
+        """Whether the link holds throughout, with no margin below the least so far."""
+        least = self.report.margin
+        if least is not None and least.link.op != "=":
+            with suppress(Undecided, Undefined):
                 measured = measure(link, box)
-                if not measured.holds or measured.margin is None or ends(measured.margin)[0] < ends(least.value)[0]:
-                    return False
-            self.report.points += size
-            return True
+                if measured.holds and measured.margin is not None:
+                    return bool(ends(measured.margin)[0] >= ends(least.value)[0])
         return False
 
-    def _run_arrays(self, block: Block) -> None:
-        uncertain: Array = np.False_
-        for hypothesis, binding in zip(self.hypotheses, self.binding, strict=True):
-            true, failed, _ = block.decide(hypothesis)
-            block.alive &= ~failed if binding else true
-            uncertain = uncertain | ~true
+    def _run_arrays(self, block: Block, hypotheses: list[Term], links: list[Term]) -> None:
+        for hypothesis in hypotheses:  # floats first, so that no tie is broken at a point that is outside anyway
+            block.drop(block.truth(hypothesis)[1])
             if not block.alive.any():
                 return
+        uncertain = np.zeros(block.shape, bool)
+        for hypothesis in hypotheses:
+            true, failed, _ = block.decide(hypothesis)
+            block.drop(failed if hypothesis in self.binding else ~true)
+            uncertain |= ~true
         self._count_undecided(block, block.alive & uncertain)
-        block.alive &= ~uncertain
+        block.drop(uncertain)
         self.report.points += int(np.count_nonzero(block.alive))
         if self.report.witness is None and block.alive.any():
             self._read(block.point(first(block.alive)))
         undecided = np.zeros(block.shape, bool)
-        for link in self.links:
+        for link in links:
             if not block.alive.any():
                 break
             least = self.report.margin
@@ -110,7 +122,7 @@ class Sweep:
             if failing.any():
                 self.report.failures += int(np.count_nonzero(failing))
                 self._read(min([block.point(index) for index in np.argwhere(failing)[:20].tolist()], key=complexity))
-            block.alive &= ~failed
+            block.drop(failed)
             undecided |= ~true
         self._count_undecided(block, block.alive & undecided)
 

@@ -22,6 +22,7 @@ Array: TypeAlias = Any  # of float64, bool or objects, in a shape that broadcast
 ONE_OPERATION = 2.0**-51  # 4u: the operation's own error, and that of moving the end outward
 SERIES = 2.0**-45  # 256u: each series below is within 64u
 TINY = 2.0**-1000  # more than any error from underflow
+ORDINARY = 2.0**-900, 2.0**900  # sizes at which nothing underflows or overflows, so that every error is relative
 LARGEST_WHOLE = 2.0**53
 LN2_HEAD, LN2_TAIL = float.fromhex("0x1.62e42feep-1"), float.fromhex("0x1.a39ef35793c76p-33")
 PI_HEAD, PI_TAIL = float.fromhex("0x1.921fb544p+1"), float.fromhex("0x1.0b4611a626331p-33")
@@ -47,8 +48,13 @@ def constant(x: Value) -> Floats:
 
 
 def outward(lo: Array, hi: Array, whole: bool = False, error: float = ONE_OPERATION) -> Floats:
-    if whole and np.min(lo) > -LARGEST_WHOLE and np.max(hi) < LARGEST_WHOLE:
+    least, most = lo.min(), hi.max()
+    if whole and least > -LARGEST_WHOLE and most < LARGEST_WHOLE:
         return Floats(lo, hi, True)  # integers of this size are never rounded
+    if ORDINARY[0] < least <= most < ORDINARY[1]:
+        return Floats(lo * (1 - error), hi * (1 + error))
+    if ORDINARY[0] < -most <= -least < ORDINARY[1]:
+        return Floats(lo * (1 + error), hi * (1 - error))
     below, above = np.abs(lo), np.abs(hi)
     below *= -error  # in place, since a new array costs more than the arithmetic
     below -= TINY
@@ -101,8 +107,8 @@ def mul(x: Floats, y: Floats) -> Floats:
 
 
 def div(x: Floats, y: Floats) -> Floats:
-    if np.min(x.lo) >= 0 and np.min(y.lo) > 0:
-        return outward(x.lo / y.hi, x.hi / y.lo)
+    if y.lo.min() > 0 and (s := _sign(x)):
+        return outward(x.lo / y[s > 0], x.hi / y[s < 0])
     return outward(*_corners(np.divide, x, where_defined((y.lo > 0) | (y.hi < 0), y)))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from checker.grid.judge import Reading
@@ -44,15 +44,38 @@ class GridReport:
         """Keeps the point if it is the best example of something so far, without counting it."""
         if self.witness is None and reading.status not in ("outside", "uncertain"):
             self.witness = reading.point
-        if reading.fails and (self.failure is None or complexity(reading.point) < complexity(self.failure)):
-            self.failure = reading.point
+        if reading.fails:
+            self._note_failure(reading.point)
         if self.undecided_at is None and reading.status in ("undecided", "uncertain"):
             self.undecided_at, self.undecided_why = reading.point, reading.why
         for link in reading.links:
             if link.margin is not None and link.holds is not None:
-                margin = Margin(link.margin, reading.point, link.link)
-                if self.margin is None or _rank(margin) < _rank(self.margin):
-                    self.margin = margin
+                self._note_margin(Margin(link.margin, reading.point, link.link))
+
+    def examples(self) -> GridReport:
+        """A copy that has counted nothing yet."""
+        return replace(self, points=0, failures=0, undecided=0)
+
+    def absorb(self, later: GridReport) -> None:
+        """Adds the report on another piece of the grid."""
+        self.points += later.points
+        self.failures += later.failures
+        self.undecided += later.undecided
+        self.witness = later.witness if self.witness is None else self.witness
+        if self.undecided_at is None:
+            self.undecided_at, self.undecided_why = later.undecided_at, later.undecided_why
+        if later.failure is not None:
+            self._note_failure(later.failure)
+        if later.margin is not None:
+            self._note_margin(later.margin)
+
+    def _note_failure(self, point: Point) -> None:
+        if self.failure is None or complexity(point) < complexity(self.failure):
+            self.failure = point
+
+    def _note_margin(self, margin: Margin) -> None:
+        if self.margin is None or _rank(margin) < _rank(self.margin):
+            self.margin = margin
 
 
 def _rank(margin: Margin) -> tuple[bool, Value]:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from math import prod
 
 from checker.grid import menu
-from checker.grid.axes import Line, points
+from checker.grid.axes import Line, pieces, points
 from checker.grid.companions import completions
 from checker.grid.judge import Meter, Reading, conjuncts, judge, sides
 from checker.grid.numbers import Point
@@ -35,12 +35,12 @@ def run_grid(
     statement: Statement, axes: Sequence[Axis] = (), *, brief: bool = False, sink: Sink | None = None
 ) -> GridReport:
     """Ignores `statement.limit`. `sink` gets a reading, with all its links, of each point that counts."""
-    report = GridReport()
-    lines = [Line(axis) for axis in axes if axis.variable in statement.variables]
+    report, lines = GridReport(), _lines(statement, axes)
     written = bool(lines) and not brief
     large = written and sink is None and prod(line.size for line in lines) >= LARGE
-    swept = large and _sweep(statement, lines, report)
-    for reading in () if swept else _written(statement, lines) if written else automatic(statement, brief):
+    if large and (reports := sweep(statement, axes)):
+        return joined(reports)
+    for reading in _written(statement, lines) if written else automatic(statement, brief):
         if reading.status == "outside":
             continue
         if not written and (reading.status == "uncertain" or reading.out_of_reach):
@@ -57,24 +57,52 @@ def run_grid(
     if brief and lines and report.witness is None:  # the author may know where the hypotheses hold
         for reading in islice(_written(statement, lines), 200):
             report.record(reading)
+    return _sharpened(report)
+
+
+def _lines(statement: Statement, axes: Sequence[Axis]) -> list[Line]:
+    return [Line(axis) for axis in axes if axis.variable in statement.variables]
+
+
+def _sharpened(report: GridReport) -> GridReport:
     if report.margin is not None and isinstance(report.margin.value, Interval):
         sharper = sides(report.margin.link, report.margin.point)[0].margin  # cancelling may have cost it its digits
         report.margin = report.margin if sharper is None else report.margin._replace(value=sharper)
     return report
 
 
-def _sweep(statement: Statement, lines: list[Line], report: GridReport) -> bool:
-    """Runs the grid in blocks, if the variables that it leaves out can be given as terms."""
+def most_shares(statement: Statement, axes: Sequence[Axis]) -> int:
+    """How many workers a written grid can keep busy."""
+    return len(pieces(_lines(statement, axes)))
+
+
+def sweep(statement: Statement, axes: Sequence[Axis], share: int = 0, shares: int = 1) -> dict[int, GridReport]:
+    """Runs a share of a written grid in blocks, and reports on each of its pieces by position.
+
+    Nothing, unless the variables that the grid leaves out can be given as terms.
+    """
+    lines = _lines(statement, axes)
     given = {line.variable: line[0] for line in lines}
     whole = len(lines) == len(statement.variables)
     found: list[Point] | None = [{}] if whole else completions(list(islice(Spaces(statement, given), 8)))
     if not found:
-        return False
+        return {}
     from checker.grid.fast import Sweep  # NumPy takes a tenth of a second to load
 
-    for completion in found:
-        Sweep(statement, lines, completion, report).run()
-    return True
+    reports, last, parts = {}, GridReport(), pieces(lines)
+    for turn, completion in enumerate(found):
+        sweeping = Sweep(statement, lines, completion, last)
+        for k in range(share, len(parts), shares):
+            last = reports[turn * len(parts) + k] = sweeping.run(parts[k])
+    return reports
+
+
+def joined(reports: Mapping[int, GridReport]) -> GridReport:
+    """From all the pieces. They are taken in order, so it does not matter how they were shared."""
+    report = GridReport()
+    for position in sorted(reports):
+        report.absorb(reports[position])
+    return _sharpened(report)
 
 
 def automatic(statement: Statement, brief: bool = False) -> Iterator[Reading]:
