@@ -8,8 +8,8 @@ processor seconds.
 
 import json
 import math
-import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -25,6 +25,7 @@ from checker.kernel.terms import RELATIONS, Term, subterms
 from checker.language import read_file
 
 CLAIMS = Path(__file__).with_suffix(".claims")
+ROUNDS = 5  # each times all three, since a shared machine changes its speed; the medians are reported
 SYMBOLS = {"add": " + ", "mul": " * ", "div": " / ", "pow": " ** ", "=": " == "} | {
     op: f" {op} " for op in RELATIONS - {"="}
 }
@@ -86,11 +87,11 @@ def time_loop(claim, library, samples):
 
 def time_command(path, claim):
     options = ["--only", claim.id, "--grid-only", "--no-cache", "--jobs", "1", "--timeout", "600", "--format", "json"]
-    before = os.times()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run([sys.executable, "-m", "checker", "check", path, *options], capture_output=True)
-    after = os.times()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
     (result,) = json.loads(done.stdout)["claims"]
-    return after.children_user + after.children_system - before.children_user - before.children_system, result
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, result
 
 
 def measure(path=CLAIMS):
@@ -98,8 +99,12 @@ def measure(path=CLAIMS):
     print("| --- " * 7 + "|")
     ratios = []
     for claim in [claim for lemma in read_file(path) for claim in lemma.claims if claim.grid]:
-        seconds, result = time_command(path, claim)
-        ratios.append((time_loop(claim, ARB, 30_000) / seconds, time_loop(claim, MPMATH, 2000) / seconds))
+        rounds = []
+        for _ in range(ROUNDS):
+            seconds, result = time_command(path, claim)
+            rounds.append((seconds, time_loop(claim, ARB, 50_000) / seconds, time_loop(claim, MPMATH, 4000) / seconds))
+        seconds, *medians = map(statistics.median, zip(*rounds, strict=True))
+        ratios.append(medians)
         size = math.prod(Line(axis).size for axis in claim.grid)
         cells = [f"`{claim.id}`", f"{size:,}", f"{result['grid_points']:,}", result["verdict"], f"{seconds:.2f}"]
         print("|", " | ".join([*cells, f"{ratios[-1][0]:.1f}", f"{ratios[-1][1]:.0f}"]), "|", flush=True)

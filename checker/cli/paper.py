@@ -19,7 +19,8 @@ from checker.run import sources
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import Settings
-from checker.run.papers import Papers, paper_of
+from checker.run.papers import Papers
+from checker.run.project import paper_of
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 _NO_PAPER = 'No paper is linked. Put `paper = "paper.tex"` under [tool.checker] in pyproject.toml'

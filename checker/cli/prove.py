@@ -7,7 +7,8 @@ from checker.cli.request import Request, takes
 from checker.paper.pasted import is_latex, read_pasted
 from checker.report import terminal
 from checker.run.gate import Status
-from checker.run.papers import Papers, paper_of
+from checker.run.papers import Papers
+from checker.run.project import paper_of
 
 
 # A formula may start with a minus sign, so this command has no short options and reads what is unknown as text.

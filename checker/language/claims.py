@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gmpy2 import mpq
 
@@ -92,6 +92,15 @@ class Claim:
         return f"{self.lemma}.{self.name}"
 
 
+class Prose(NamedTuple):
+    """A step that has no claim."""
+
+    step: str
+    reason: str
+    source: str  # the one in force at its line
+    place: Place
+
+
 @dataclass(frozen=True)
 class Lemma:
     name: str
@@ -99,5 +108,4 @@ class Lemma:
     claims: tuple[Claim, ...]
     title: str = ""
     source: str = ""
-    prose: tuple[tuple[str, str], ...] = ()  # each step that has no claim, with the reason
-    prose_origins: tuple[tuple[str, Place], ...] = ()  # for each of those, the `source` in force and the line
+    prose: tuple[Prose, ...] = ()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from checker.kernel.terms import SEQUENCES, E, Term, all_of, apply, num
 from checker.language import values
-from checker.language.claims import Citation, Claim, Lemma, Place
+from checker.language.claims import Citation, Claim, Lemma, Place, Prose
 from checker.language.drafts import Draft, Written, formulas, names
 from checker.language.errors import InputError, Problems, shortened, suggestion
 from checker.language.formulas import Builder, is_formula
@@ -34,8 +34,7 @@ class LemmaReader:
         self._is_sound = True  # every assumption was read
         self._sources: list[str] = []
         self._source = ""
-        self._prose: list[tuple[str, str]] = []
-        self._prose_origins: list[tuple[str, Place]] = []
+        self._prose: list[Prose] = []
         self._all_names: list[str] = []
         self._draft: Draft | None = None
         self._is_under_claim = False
@@ -52,7 +51,7 @@ class LemmaReader:
         self._close_claim()
         claims = tuple(claim for claim in self.claims.values() if claim)
         sources = ", ".join(dict.fromkeys(self._sources))
-        return Lemma(self.name, place, claims, title, sources, tuple(self._prose), tuple(self._prose_origins))
+        return Lemma(self.name, place, claims, title, sources, tuple(self._prose))
 
     def _look_ahead(self, statements: list[tuple[Passage, Passage]]) -> None:
         """The base of `log` and the first source hold for the whole lemma, wherever they stand."""
@@ -142,8 +141,7 @@ class LemmaReader:
     def _read_prose(self, rest: Passage) -> None:
         # A step may hold a colon, as labels do; the one before the reason is followed by a space.
         step, reason = rest.match(r"(.+?):\s(.+)", "prose STEP: reason")
-        self._prose.append((step.words, reason.words))
-        self._prose_origins.append((self._source, step.place))
+        self._prose.append(Prose(step.words, reason.words, self._source, step.place))
 
     def _open_claim(self, keyword: Passage, rest: Passage) -> None:
         self._close_claim()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from checker.language.claims import Place
 from checker.language.errors import InputError, Problem
@@ -37,11 +37,10 @@ _FIRST_WORD = re.compile(r"\s*(\w*)")
 
 def plain(text: str) -> str:
     """Typographic signs as their keyboard twins."""
-    return text.translate(_PLAIN)
+    return text if text.isascii() else text.translate(_PLAIN)
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """Part of one statement. `text` has no comments, and its lines are joined by newlines."""
 
     text: str
@@ -57,7 +56,7 @@ class Passage:
     def part(self, start: int, end: int | None = None) -> Passage:
         text = self.text[start:end]
         blank = len(text) - len(text.lstrip())
-        return replace(self, text=text.strip(), offset=self.offset + start + blank)
+        return Passage(text.strip(), self.file, self.lines, self.offset + start + blank)
 
     def match(self, pattern: str, form: str) -> list[Passage]:
         """The groups of a pattern that the whole passage must fit; `form` shows the user how."""

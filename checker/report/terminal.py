@@ -144,7 +144,7 @@ def lemmas_in_full(lemmas: Sequence[Lemma], run: Run, width: int | None) -> Iter
         for result in results:
             yield from (*in_full(result, width), "")
         if lemma.prose and len(results) == len(lemma.claims):
-            yield from details([Detail("prose", [visible(f"{step}: {why}") for step, why in lemma.prose])], width)
+            yield from details([Detail("prose", [visible(f"{step}: {why}") for step, why, *_ in lemma.prose])], width)
             yield ""
     if len(run.results) > 1:
         yield from (*table(run.results, width), "")

@@ -1,10 +1,12 @@
 """A result in plain words. The outputs share these, and each escapes them in its own way."""
 
+from __future__ import annotations
+
 import os
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 from checker.grid import Failure, Link, format_value
 from checker.grid.numbers import decimal as decimal
@@ -16,9 +18,11 @@ from checker.language.printing import text
 from checker.language.wording import hypotheses as hypotheses
 from checker.language.wording import limit as limit
 from checker.language.wording import variables as variables
-from checker.paper.staleness import Staleness
 from checker.run.gate import NEGATIVE, Status
 from checker.run.result import Edge, Result, Run, Threshold
+
+if TYPE_CHECKING:
+    from checker.paper.staleness import Staleness
 
 
 class Detail(NamedTuple):

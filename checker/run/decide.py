@@ -11,7 +11,6 @@ from checker.kernel.replay import replay
 from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.run import stages
-from checker.run.constructions import try_out
 from checker.run.deadline import until
 from checker.run.options import Options
 from checker.run.result import Result, cited, expectation
@@ -37,6 +36,8 @@ REPAIRS = Stage("the search for repairs", stages.repairs, 0.6)
 def decide(claim: Claim, options: Options) -> Result:
     start, result = time.monotonic(), Result(claim, expectation(claim, options))
     if claim.construction:
+        from checker.run.constructions import try_out
+
         try_out(result, start + options.timeout)
         return result
 

@@ -2,87 +2,23 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from checker.language import InputError, wording
-from checker.language.claims import Claim, Lemma, Place
+from checker.language.claims import Claim, Lemma
 from checker.language.errors import Problems
-from checker.paper import lock, staleness
-from checker.paper.coverage import Entry, Section, cover, cover_unlinked
-from checker.paper.links import Link, resolve
-from checker.paper.outline import Paper, read_paper
 from checker.run import library
-from checker.run.encoding import fingerprint
-from checker.run.errors import BadInput
 from checker.run.gate import NEGATIVE
 from checker.run.options import Settings, settings_for
 from checker.run.result import Result, Run
 
 if TYPE_CHECKING:
+    from checker.paper.coverage import Section
+    from checker.paper.staleness import Staleness
     from checker.run.batch import Batch, Progress
-
-
-def paper_of(settings: Settings) -> Paper:
-    for file in settings.paper:
-        if not os.path.isfile(file):
-            raise BadInput(f"There is no file {file}, which is named as the paper.")
-    paper = read_paper([Path(os.path.relpath(file)) for file in settings.paper], dict(settings.bind))
-    for label in paper.unused_bindings:
-        choice = f" Those without a statement are: {', '.join(paper.unbound)}." if paper.unbound else ""
-        raise BadInput(f"{settings.folder / 'pyproject.toml'}: `bind` gives {label} to no proof of the paper.{choice}")
-    return paper
-
-
-class Project:
-    """One paper, the claims that are linked to it, and their lock file."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.settings, self.paper = settings, paper_of(settings)
-        self.links: dict[Place, list[Link]] = {}  # by the place of a claim or of a `prose` line
-
-    def link(self, lemma: Lemma, problems: Problems) -> None:
-        named = [(claim.source, claim.step, claim.place) for claim in lemma.claims]
-        named += [(source, step, place) for (step, _), (source, place) in _prose(lemma)]
-        faulty = set[str]()
-        for source in dict.fromkeys([source for source, _, _ in named] or [lemma.source]):
-            try:
-                resolve(self.paper, source, "", lemma.place, self.settings.elsewhere)
-            except InputError as error:  # once for the lemma, and not for each of its claims
-                problems.found += error.problems
-                faulty.add(source)
-        for source, step, place in named:
-            if source not in faulty:
-                with problems.gathering():
-                    self.links[place] = resolve(self.paper, source, step, place, self.settings.elsewhere)
-
-    @cached_property
-    def confirmed(self) -> dict[str, lock.Record]:
-        return lock.read_lock(self.settings.lock)
-
-    def key(self, claim: Claim) -> str:
-        file = os.path.relpath(os.path.realpath(claim.place.file), os.path.realpath(self.settings.folder))
-        return f"{Path(file).as_posix()}:{claim.id}"
-
-    def record(self, claim: Claim) -> lock.Record:
-        passages = staleness.passages(self.paper, self.links[claim.place])
-        return lock.Record(wording.in_one_line(claim), fingerprint(claim.statement), passages)
-
-    def confirm(self, claims: Sequence[Claim], among: Sequence[Claim]) -> None:
-        """Also forgets the claims that have left the files of `among`, and those of files that are gone."""
-        among = [claim for claim in among if claim.place in self.links]
-        present = {self.key(claim) for claim in among if self.links.get(claim.place)}
-        files = {self.key(claim).rpartition(":")[0] for claim in among}
-        with lock.updating(self.settings.lock) as records:
-            for key in records.keys() - present:
-                file = key.rpartition(":")[0]
-                if file in files or not os.path.exists(self.settings.folder / file):
-                    del records[key]
-            records.update({self.key(claim): self.record(claim) for claim in claims})
+    from checker.run.project import Project
 
 
 class Papers:
@@ -101,6 +37,8 @@ class Papers:
             else:
                 settings = Settings() if library.holds(Path(file)) else settings_for(Path(file))
             if settings.paper:
+                from checker.run.project import Project
+
                 folder = settings.folder.resolve()
                 self._homes[file] = self.projects[folder] = self.projects.get(folder) or Project(settings)
         problems = Problems()
@@ -114,11 +52,11 @@ class Papers:
         project = self._homes.get(claim.place.file)
         return project if project and project.links.get(claim.place) else None
 
-    def staleness(self, claim: Claim) -> staleness.Staleness | None:
+    def staleness(self, claim: Claim) -> Staleness | None:
         project = self.project(claim)
         if project is None or claim.draft or not self._asks_confirmation:
             return None
-        return staleness.compare(project.confirmed.get(project.key(claim)), project.record(claim))
+        return project.staleness(claim)
 
     def check(self, batch: Batch, claims: Sequence[Claim], progress: Progress = lambda done, total: None) -> Run:
         """The batch's results, each with its staleness. Drafts are not decided."""
@@ -135,10 +73,12 @@ class Papers:
 
     def coverage(self, run: Run) -> list[Section]:
         """Of the linked papers, or else of the sources that the claims name."""
+        from checker.paper.coverage import Entry, cover, cover_unlinked
+
         claims = [(result.claim, Entry(_state(result), result.claim.id, result.claim)) for result in run.results]
         entries = [(claim.source, claim.step, claim.place, entry) for claim, entry in claims]
         for lemma in self.lemmas:
-            entries += [(source, step, place, Entry("prose", why)) for (step, why), (source, place) in _prose(lemma)]
+            entries += [(source, step, place, Entry("prose", why)) for step, why, source, place in lemma.prose]
         if not self.projects:
             return cover_unlinked((source, step, entry) for source, step, _, entry in entries if source)
         return [
@@ -148,10 +88,6 @@ class Papers:
                 project.paper, [(link, e) for *_, place, e in entries for link in project.links.get(place, [])]
             )
         ]
-
-
-def _prose(lemma: Lemma) -> Iterator[tuple[tuple[str, str], tuple[str, Place]]]:
-    return zip(lemma.prose, lemma.prose_origins, strict=True)
 
 
 def _state(result: Result) -> str:

@@ -12,12 +12,12 @@ from checker.grid import Failure, GridReport
 from checker.kernel.certificate import Certificate, Judgement
 from checker.kernel.terms import Term
 from checker.language.claims import Claim, Verdict
-from checker.paper.staleness import Staleness
 from checker.run.gate import Status, judge, worst
 from checker.run.options import Options
 
 if TYPE_CHECKING:
     from checker.constructions.trials import Trial
+    from checker.paper.staleness import Staleness
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,8 @@ def problems(text):
 def test_every_statement_reaches_its_claim():
     (lemma,) = read_text(SAMPLE, "f.claims")
     one, two = lemma.claims
-    assert (lemma.title, lemma.source, lemma.prose) == ("Case #1 (open", "thm:one", (("thm:one 1.4", "a definition"),))
+    assert (lemma.title, lemma.source) == ("Case #1 (open", "thm:one")
+    assert [prose[:3] for prose in lemma.prose] == [("thm:one 1.4", "a definition", "thm:one")]
     assert (one.id, one.place, one.text) == ("first.grid", Place("f.claims", 7, 3), "h <= max(x, 1)")
     assert one.statement.conclusion is (x / 2 <= apply("max", x, 1))
     assert one.hypothesis_texts == ("0 < x <= 1", "n >= 1", "n >= 2 or x = 1")
