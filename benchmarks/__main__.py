@@ -1,5 +1,4 @@
 import contextlib
-import gc
 import os
 import tempfile
 from pathlib import Path
@@ -18,7 +17,6 @@ PARTS = ["start-up", "library", "scaling", "grids", "peers"]
 @click.option("--timeout", type=float, default=5, show_default=True, help="For each claim of the folder.")
 def main(folder, only, timeout):
     """Measure the checker, and compare it with Z3 and cvc5 on the claims in FOLDER. Prints Markdown tables."""
-    gc.set_threshold(100_000, 20, 100)  # as the command line does
     measures = [commands.start_up, commands.whole_library, commands.scaling, grids.measure]
     measures.append(lambda: peers.measure(folder, timeout, processors()))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):

@@ -1,4 +1,3 @@
-import gc
 import sys
 from importlib import import_module
 
@@ -19,7 +18,6 @@ NAMES += ["kernel_mutants", "lemma_mutants", "construction_mutants"]
 @click.option("--minutes", type=float, help="Stop after this long, with the figures so far.")
 def main(name, size, start, seed, jobs, minutes):
     """Try to make the checker lie. Prints each fault and then the counts; the exit status is 1 if there is a fault."""
-    gc.set_threshold(100_000, 20, 100)
     campaign = import_module(f"campaigns.{name}")
     tally = run_cases(campaign, range(start, start + size if size else campaign.SIZE), seed, jobs, minutes, click.echo)
     for label, count in [("cases", tally.cases), *sorted(tally.counts.items()), ("faults", len(tally.faults))]:

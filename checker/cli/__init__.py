@@ -11,6 +11,8 @@ from typing import Any
 
 import click
 
+from checker.run import GC_THRESHOLDS
+
 # Each command's module and its line in --help. A module is loaded only when its command is run.
 COMMANDS = {
     "check": ("check", "Check the claims in files and folders."),
@@ -84,7 +86,7 @@ def commands() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(100_000, 20, 100)  # the default spends a tenth of a run in looking for cycles
+    gc.set_threshold(*GC_THRESHOLDS)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
     if isinstance(sys.stdout, io.TextIOWrapper):

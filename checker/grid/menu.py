@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import chain, islice, product
 from math import prod
 from random import Random
@@ -23,13 +23,16 @@ def _all(kind: Literal["value", "above", "below", "share"], amounts: str) -> lis
     return [Choice(kind, mpq(amount)) for amount in amounts.split()]
 
 
-@lru_cache(maxsize=256)
 def menu(stage: Stage) -> Menu:
     if not stage.matters or stage.forced:
         other_roots = [Choice("exactly", term=bound.term) for bound in stage.bounds if stage.forced and bound.op == "?"]
         return [[SIMPLEST, *other_roots], [], [], [], []]
     ops = {bound.op[0] if bound.flip is None else side for bound in stage.bounds for side in "<>"}
-    has_low, has_high = ">" in ops, "<" in ops
+    return _tiers(stage.whole, ">" in ops, "<" in ops)
+
+
+@cache
+def _tiers(whole: bool, has_low: bool, has_high: bool) -> Menu:
     sides: list[Literal["above", "below"]] = ["above", "below"]
     if has_low != has_high:
         sides.remove("below" if has_low else "above")
@@ -38,14 +41,14 @@ def menu(stage: Stage) -> Menu:
         if has_low or has_high:
             tiers[0] += _all(side, "0")
         if has_low and has_high:
-            tiers[1] += _all(side, "1 2" if stage.whole else "1/10")
-            tiers[2] += _all(side, "3 4 10 100" if stage.whole else "1/100 1e-6 1e-12")
+            tiers[1] += _all(side, "1 2" if whole else "1/10")
+            tiers[2] += _all(side, "3 4 10 100" if whole else "1/100 1e-6 1e-12")
         else:
             tiers[0] += _all(side, "1")
-            tiers[1] += _all(side, "2 3 10 100" if stage.whole else "1/2 2 1/10 10 100")
-            tiers[2] += _all(side, "4 5 6 7 8 16 30 1000 1e6" if stage.whole else "1/4 3 5 1/100 1e-6 30 1000 1e6")
+            tiers[1] += _all(side, "2 3 10 100" if whole else "1/2 2 1/10 10 100")
+            tiers[2] += _all(side, "4 5 6 7 8 16 30 1000 1e6" if whole else "1/4 3 5 1/100 1e-6 30 1000 1e6")
             tiers[3] += [Choice("value", TEN**k if side == "above" else -(TEN**k)) for k in (12, 30, 100, 700)]
-        if stage.whole:
+        if whole:
             tiers[4] += [Choice(side, mpq(k)) for k in range(5, 130)]
         else:
             tiers[3] += [Choice(side, TEN**-k) for k in (30, 100, 300)]

@@ -15,6 +15,7 @@ from checker.kernel.terms import PI, Term
 
 Valuer = Callable[[Term], Value]
 
+COINCIDING = frozenset({"ln", "div", "add", "exp", "sin", "cos"})  # the operations that `exact_value` looks at
 _SINES = {mpq(k, 6): mpq(twice, 2) for k, twice in ((0, 0), (1, 1), (3, 2), (5, 1), (6, 0), (7, -1), (9, -2), (11, -1))}
 
 

@@ -333,7 +333,7 @@ class Context(Rewrites):
 
     def range(self, p: Poly) -> Range:
         self.meter.spend(len(p))
-        parts = [self._monomial_range(m).scaled(c) for m, c in p.items()]
+        parts = [(self._ranges.get(m) or self._monomial_range(m)).scaled(c) for m, c in p.items()]
         if len(parts) < 2:
             return parts[0] if parts else exactly(0)
         total, varying = reduce(Range.plus, parts), [m for m in p if m]

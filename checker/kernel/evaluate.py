@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 
 from gmpy2 import mpq
 
-from checker.kernel.coincidence import are_equal, exact_tangent, exact_value
+from checker.kernel.coincidence import COINCIDING, are_equal, exact_tangent, exact_value
 from checker.kernel.functions import OPERATIONS, power
 from checker.kernel.interval import (
     Interval,
@@ -104,7 +104,7 @@ class Evaluator:
             if len(operands) != 2 and op in ("add", "mul", "min", "max"):
                 return reduce(partial(OPERATIONS[op], r), operands) if operands else _EMPTY[op]
             result = OPERATIONS[op](r, *operands)
-            exact = self._by_form(exact_value, term) if isinstance(result, Interval) else None
+            exact = self._by_form(exact_value, term) if op in COINCIDING and isinstance(result, Interval) else None
             return result if exact is None else r.bounded(exact)
         if op == "if":
             holds = self.holds(term.args[0])
@@ -262,6 +262,9 @@ def values(point: Mapping[Term, Term], precision: int) -> Env:
     """Raises `Undecided` unless each variable has a defined value of its sort."""
     closed, env = Evaluator({}, precision), {}
     for name, term in point.items():
+        if term.op == "num" and (name.op == "real" or (name.op == "int" and term.value.denominator == 1)):
+            env[name] = term.value
+            continue
         is_sequence = name.op in SEQUENCES
         if term.free or is_sequence != (term.op == "list"):
             raise Undecided(f"{name} has no closed value")

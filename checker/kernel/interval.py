@@ -82,7 +82,8 @@ def interval(lo: Any, hi: Any, precision: int, whole: bool = False, nonzero: boo
 
 
 def bits(x: mpq) -> int:
-    return int(x.numerator.bit_length() + x.denominator.bit_length())
+    length: int = x.numerator.bit_length() + x.denominator.bit_length()
+    return length
 
 
 def ends(x: Value) -> tuple[Any, Any]:
@@ -124,6 +125,8 @@ def is_nonnegative(x: Value) -> bool | None:
 
 
 def is_at_most(x: Value, y: Value) -> bool | None:
+    if not isinstance(x, Interval) and not isinstance(y, Interval):
+        return bool(x <= y)
     less, same, greater = orders(x, y)
     return surely(less or same, greater)
 

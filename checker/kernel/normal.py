@@ -90,7 +90,8 @@ class Algebra(ABC):
         return self.reduced(total)
 
     def product(self, factors: Iterable[Poly]) -> Poly:
-        return reduce(self.times, factors, constant(1))
+        rest = iter(factors)
+        return reduce(self.times, rest, self.reduced(next(rest, constant(1))))
 
     def reduced(self, p: Poly) -> Poly:
         """Multiply out the whole powers of atoms that stand for a number or a polynomial."""

@@ -65,7 +65,7 @@ class Range(NamedTuple):
             hi, is_open = _product(self.hi, other.hi)
             return _range((_product(self.lo, other.lo), (hi, -is_open)))
         corners = [_product(x, y) for x in self for y in other]
-        return Range(min(corners), max([(value, -is_open) for value, is_open in corners]))
+        return _range((min(corners), max([(value, -is_open) for value, is_open in corners])))
 
     def inverse(self) -> Range:
         if not self.shows(">"):

@@ -38,6 +38,12 @@ _LETTERS |= {"list": "-", "lambda": "-"}  # the value of a sequence is never par
 MOST_LINKS = 100_000  # in a formula, counting a shared part at each use, as the rules meet it
 
 
+def fits(op: str, args: tuple[Term, ...]) -> bool:
+    """Whether the operation takes these arguments."""
+    kinds = "".join([_LETTERS.get(arg.op, "n") for arg in args])
+    return op in _SHAPES and bool(_SHAPES[op].fullmatch(kinds)) and (op != "converges" or args[0].op == "series")
+
+
 def require_well_formed(*roots: Term) -> None:
     links: dict[Term, int] = {}
     for term in subterms(*roots):
@@ -45,8 +51,6 @@ def require_well_formed(*roots: Term) -> None:
             links[term] = 1 + sum([links.get(arg, 0) for arg in term.args])
             if links[term] > MOST_LINKS:
                 raise Rejected("a formula is too long")
-        kinds = "".join([_LETTERS.get(arg.op, "n") for arg in term.args])
         label = mpq if term.op == "num" else str if term.op in VARIABLES else type(None)
-        shaped = term.op in _SHAPES and _SHAPES[term.op].fullmatch(kinds) and isinstance(term.value, label)
-        if not shaped or (term.op == "converges" and term.args[0].op != "series"):
+        if not (fits(term.op, term.args) and isinstance(term.value, label)):
             raise Rejected(f"a term with the operation {term.op!r} is malformed")

@@ -13,6 +13,7 @@ from gmpy2 import mpq
 
 from checker.kernel import terms
 from checker.kernel.certificate import Certificate, Step
+from checker.kernel.sorts import fits
 from checker.kernel.statement import Statement
 from checker.kernel.terms import Term
 
@@ -24,35 +25,6 @@ MAX_STEPS = 5_000_000  # counting a shared step at each use, as the kernel meets
 MAX_DIGITS = 1_000_000
 
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
-
-# The arguments of each operator: n is a number, f a formula, v a variable and s a sequence.
-_SHAPES = {
-    op: re.compile(shape.replace("n", "[nv]"))
-    for ops, shape in [
-        ({"pi"}, ""),
-        ({"add", "mul", "list"}, "n*"),
-        ({"min", "max"}, "n+"),
-        ({"neg", "whole", "converges", *terms.UNARY}, "n"),
-        ({"div", "pow", *terms.BINARY, *terms.RELATIONS}, "nn"),
-        ({"and", "or"}, "f*"),
-        ({"not"}, "f"),
-        ({"if"}, "fnn"),
-        ({"at"}, "snnn"),
-        ({"sum", "prod"}, "vnnn"),
-        ({"series"}, "vnn"),
-        ({"deviation"}, "vnnnnn"),
-        ({"all"}, "vnnf"),
-        ({"onward"}, "vnf"),
-        ({"exists"}, "vf"),
-        ({"lambda"}, "vn"),
-    ]
-    for op in ops
-}
-_KINDS = {
-    **dict.fromkeys(terms.VARIABLES, "v"),
-    **dict.fromkeys(terms.FORMULAS, "f"),
-    **dict.fromkeys([*terms.SEQUENCES, "list", "lambda"], "s"),
-}
 
 
 class Damaged(Exception):
@@ -165,10 +137,10 @@ def _decode_terms(rows: list[Any]) -> list[Term]:
                 term = terms.num(mpq(digits))
             case [str(sort), str(name)] if sort in terms.VARIABLES and name and name.isprintable():
                 term = terms.variable(name, sort)
-            case [str(op), *indices] if op in _SHAPES:
+            case [str(op), *indices] if op != "num" and op not in terms.VARIABLES:
                 args = tuple([_row(table, index) for index in indices])
-                if not _SHAPES[op].fullmatch("".join([_KINDS.get(arg.op, "n") for arg in args])):
-                    raise Damaged(f"term {len(table)} has the wrong arguments for {op}")
+                if not fits(op, args):
+                    raise Damaged(f"term {len(table)} is no operation with its arguments")
                 term, depth = Term(op, args), 1 + max([depths[index] for index in indices], default=0)
             case _:
                 raise Damaged(f"term {len(table)} is malformed")

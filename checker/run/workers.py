@@ -5,6 +5,7 @@ The pools of the standard library cannot end one job, and lose every job when on
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,7 +20,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, Self, TypeVar
 
-from checker.run import deadline
+from checker.run import GC_THRESHOLDS, deadline
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -181,8 +182,10 @@ def _serve(pipe: Connection, function: Callable[..., Answer], jobs: Sequence[Job
 
 
 def attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | Lost:
-    start, limit = time.monotonic(), sys.getrecursionlimit()
+    """Runs a job with the interpreter set up for it, and then gives the host program its own settings back."""
+    start, limit, thresholds = time.monotonic(), sys.getrecursionlimit(), gc.get_threshold()
     sys.setrecursionlimit(max(RECURSION_LIMIT, limit))
+    gc.set_threshold(*GC_THRESHOLDS)
     try:
         return function(*arguments)
     except Exception as error:
@@ -190,6 +193,7 @@ def attempt(function: Callable[..., Answer], *arguments: Any) -> Answer | Lost:
         return Lost(reason, True, time.monotonic() - start, traceback.format_exc(-20))
     finally:
         sys.setrecursionlimit(limit)
+        gc.set_threshold(*thresholds)
 
 
 def _die_with_parent() -> None:
