@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -38,13 +38,22 @@ class Meter:
     def spend(self, steps: int) -> None:
         self.spent += steps
 
-    @contextmanager
-    def evaluator(self, env: Env, precision: int) -> Iterator[Evaluator]:
-        at = Evaluator(env, precision, self.steps_each)
-        try:
-            yield at
-        finally:
-            self.spent += 3 + self.steps_each - at.steps[0]
+    def evaluator(self, env: Env, precision: int) -> _Metered:
+        at = _Metered(env, precision, self.steps_each)
+        at.meter = self
+        return at
+
+
+class _Metered(Evaluator):
+    """Charges its steps at the end of a `with` block."""
+
+    meter: Meter
+
+    def __enter__(self) -> Evaluator:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.meter.spent += 3 + self.meter.steps_each - self.steps[0]
 
 
 class Link(NamedTuple):

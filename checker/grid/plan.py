@@ -61,9 +61,10 @@ class Plan:
         self.stages: list[Stage] = []
         self.derived: set[Term] = set()  # these may be undefined where the hypotheses hold
         linked = _linked(conclusion.free, hypotheses)
-        remaining = list(variables)
+        remaining, difficulties = list(variables), dict[Term, tuple[int, ...]]()
         while remaining:
-            x = min(reversed(remaining), key=lambda x: self._difficulty(x, relations))
+            difficulties |= {x: self._difficulty(x, relations) for x in remaining if x not in difficulties}
+            x = min(reversed(remaining), key=difficulties.__getitem__)
             remaining.remove(x)
             own = [relation for relation in relations if x in relation.free]
             bounds = list(dict.fromkeys(bound for relation in own for bound in self.solver.bounds(relation, x)))
@@ -75,6 +76,8 @@ class Plan:
             derived = [new for new in derived if new.free and not self.solver.is_plain(new)][:MOST_CONSEQUENCES]
             relations += derived
             self.derived.update(derived)
+            for touched in frozenset[Term]().union(*[relation.free for relation in own + derived]):
+                difficulties.pop(touched, None)
 
     @cached_property
     def turning_points(self) -> list[Term]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from gmpy2 import mpq
@@ -18,6 +18,7 @@ from checker.kernel.interval import Interval, bits, ends, signs
 from checker.kernel.terms import Term
 
 _0, _1 = mpq(0), mpq(1)
+_EDGE = itemgetter(0, 1)
 NEAR = mpq(1, 1000)  # how close an open end is approached when nothing closer is asked for
 
 
@@ -95,23 +96,25 @@ def solved_range(stage: Stage, at: Evaluator) -> Range | None:
     for op, term, flip in stage.bounds:
         if op in ("?", "!="):
             continue
-        with suppress(Undefined, Undecided):
+        try:
             if flip is not None and signs(at.value(flip))[0]:
                 op = MIRROR[op]
             least, most = ends(at.value(term))
-            if op[0] != "<":
-                lows.append((most, op == ">", least))
-            if op[0] != ">":
-                highs.append((least, op != "<", most))
+        except (Undefined, Undecided):
+            continue
+        if op[0] != "<":
+            lows.append((most, op == ">", least))
+        if op[0] != ">":
+            highs.append((least, op != "<", most))
     lo = hi = None
     lo_open = hi_open = False
     if lows:
-        inner, lo_open, outer = max(lows, key=lambda end: end[:2])
+        inner, lo_open, outer = max(lows, key=_EDGE)
         lo, lo_exact = rational(inner), inner == outer
         if lo is None and inner >= 0:
             return None
     if highs:
-        inner, closed, outer = min(highs, key=lambda end: end[:2])
+        inner, closed, outer = min(highs, key=_EDGE)
         hi, hi_open, hi_exact = rational(inner), not closed, inner == outer
         if hi is None and inner <= 0:
             return None

@@ -333,10 +333,13 @@ class Context(Rewrites):
 
     def range(self, p: Poly) -> Range:
         self.meter.spend(len(p))
-        parts = [(self._ranges.get(m) or self._monomial_range(m)).scaled(c) for m, c in p.items()]
-        if len(parts) < 2:
-            return parts[0] if parts else exactly(0)
-        total, varying = reduce(Range.plus, parts), [m for m in p if m]
+        total, varying = None, []
+        for m, c in p.items():
+            part = (self._ranges.get(m) or self._monomial_range(m)).scaled(c)
+            total = part if total is None else total.plus(part)
+            varying += [m] if m else []
+        if total is None:
+            return exactly(0)
         for q, bound in self._bounds.get(frozenset(varying), ()) if len(varying) > 1 else ():
             ratio = p[varying[0]] / q[varying[0]]
             if all(p[m] == ratio * c for m, c in q.items()):
@@ -363,6 +366,8 @@ class Context(Rewrites):
         return ranges.power(base, k)
 
     def _atom_range(self, atom: Term) -> Range:
+        if atom.op in ("real", "int"):
+            return REALS
         if atom.op in ("add", "mul"):
             return self.range(self.poly(atom))
         found = self.structural_range(atom, lambda arg: self.range(self.poly(arg)))

@@ -62,7 +62,7 @@ class Rounding:
         return x if isinstance(x, Interval) else self.between(x, x, x.denominator == 1, x != 0)
 
     def bounded(self, x: mpq) -> Value:
-        return x if bits(x) <= self.exact_bits else self.widen(x)
+        return x if x.numerator.bit_length() + x.denominator.bit_length() <= self.exact_bits else self.widen(x)
 
     def narrow(self, x: Interval) -> Value:
         """The rational that an interval holds, if it holds only one number."""
@@ -158,7 +158,7 @@ def neg(r: Rounding, x: Value) -> Value:
 
 
 def sub(r: Rounding, x: Value, y: Value) -> Value:
-    return add(r, x, neg(r, y))
+    return add(r, x, neg(r, y) if isinstance(y, Interval) else -y)
 
 
 def mul(r: Rounding, x: Value, y: Value) -> Value:

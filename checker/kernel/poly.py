@@ -67,8 +67,11 @@ def raised(m: Monomial, exponent: int | mpq) -> Monomial:
 
 def common_factor(p: Poly) -> Monomial:
     """Each atom with its least exponent, so that dividing by this leaves none negative."""
-    rows = [dict(m) for m in p]
-    return monomial([(atom, min([row.get(atom, 0) for row in rows])) for atom in atoms(p)])
+    exponents: dict[Term, list[Any]] = {}
+    for m in p:
+        for atom, k in m:
+            exponents.setdefault(atom, []).append(k)
+    return monomial([(atom, min(ks) if len(ks) == len(p) else min(0, *ks)) for atom, ks in exponents.items()])
 
 
 def atoms(p: Poly) -> list[Term]:

@@ -37,7 +37,8 @@ class Range(NamedTuple):
         return self.lo == self.hi == (0, 0) if relation == "=" else self.lo > (0, 0) or self.hi < (0, 0)
 
     def meet(self, other: Range) -> Range:
-        return _range((max(self.lo, other.lo), min(self.hi, other.hi)))
+        (a, b), (c, d) = self, other
+        return _range((c if c > a else a, d if d < b else b))
 
     def join(self, other: Range) -> Range:
         return Range(min(self.lo, other.lo), max(self.hi, other.hi))

@@ -155,8 +155,11 @@ def num(value: int | mpq) -> Term:
     return Term("num", (), mpq(value))
 
 
+_numeral = lru_cache(maxsize=256, typed=True)(num)  # it takes long to hash a rational
+
+
 def apply(op: str, *args: Operand) -> Term:
-    return Term(op, tuple([arg if isinstance(arg, Term) else num(arg) for arg in args]))
+    return Term(op, tuple([arg if isinstance(arg, Term) else _numeral(arg) for arg in args]))
 
 
 def variable(name: str, sort: str = "real") -> Term:
