@@ -111,7 +111,7 @@ class Batch:
             return {name: proof for name, c in found.items() if (proof := usable_proof(c))}, offers.get(position)
 
         if self._workers:
-            yield from self._workers.run(positions, tick, inputs)
+            yield from self._workers.run(positions, tick, inputs, lambda position: self._claims[position].place.file)
             return
         waiting = dict.fromkeys(positions)
         while job := next_ready(waiting, inputs):

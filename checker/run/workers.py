@@ -13,9 +13,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Generic, Self, TypeVar
@@ -75,17 +76,38 @@ class Workers(Generic[Job, Answer]):
             self._busy.clear()
 
     def run(
-        self, positions: Iterable[int], tick: Callable[[], None] = lambda: None, inputs: Inputs = lambda position: ()
+        self,
+        positions: Iterable[int],
+        tick: Callable[[], None] = lambda: None,
+        inputs: Inputs = lambda position: (),
+        group: Callable[[int], Hashable] = lambda position: None,
     ) -> Iterator[tuple[int, Answer | Lost]]:
-        """Each job's answer as soon as it is there. `tick` is called at least every `TICK_SECONDS`."""
-        waiting = dict.fromkeys(positions)
+        """Each job's answer as soon as it is there. `tick` is called at least every `TICK_SECONDS`.
+
+        The jobs of a `group` gain from one another's caches, so they stay with one worker while others have work.
+        """
+        waiting: dict[Hashable, dict[int, None]] = {}
+        for position in positions:
+            waiting.setdefault(group(position), {})[position] = None
         while waiting or self._busy:
-            while len(self._busy) < self._size and (job := next_ready(waiting, inputs)):
+            while len(self._busy) < self._size and (job := self._next(waiting, inputs, group)):
                 self._assign(*job)
             heard = wait(list(self._busy), TICK_SECONDS)
             for worker in list(self._busy.values()):
                 yield from self._hear(worker) if worker.pipe in heard else self._watch(worker)
             tick()
+
+    def _next(
+        self, waiting: dict[Hashable, dict[int, None]], inputs: Inputs, group: Callable[[int], Hashable]
+    ) -> tuple[int, tuple[Any, ...]] | None:
+        own = [group(worker.position) for worker in self._idle[-1:]]
+        taken = {group(worker.position) for worker in self._busy.values()}
+        for key in chain(own, (key for key in waiting if key not in taken), waiting):
+            if job := next_ready(waiting.get(key, {}), inputs):
+                if not waiting[key]:
+                    del waiting[key]
+                return job
+        return None
 
     def _assign(self, position: int, arguments: tuple[Any, ...]) -> None:
         with _interrupts_held():  # or Ctrl-C could come between starting a process and noting it down
@@ -94,9 +116,8 @@ class Workers(Generic[Job, Answer]):
             worker = self._idle.pop() if self._idle else self._start()
             worker.position, worker.since = position, time.monotonic()
             self._busy[worker.pipe] = worker
-        attempt(
-            worker.pipe.send, (position, arguments)
-        )  # a worker that has just died is reported when its pipe is read
+        # A worker that has just died is reported when its pipe is read.
+        attempt(worker.pipe.send, (position, arguments))
 
     def _start(self) -> _Worker:
         context: Any = multiprocessing.get_context(START_METHOD)
