@@ -75,8 +75,10 @@ class Block:
         return tuple([n if line.variable in term.free else 1 for line, n in zip(self.lines, self.shape, strict=True)])
 
     def _needed(self, term: Term) -> Array:
-        others = [k for k, line in enumerate(self.lines) if line.variable not in term.free]
-        return reduce(lambda mask, k: mask.any(axis=k, keepdims=True), others, self.alive)  # faster than all at once
+        mask: Array = self.alive
+        for k, line in enumerate(self.lines):  # faster than all axes at once
+            mask = mask if line.variable in term.free else mask.any(axis=k, keepdims=True)
+        return mask
 
     def _axis(self, k: int) -> Floats:
         parts = []

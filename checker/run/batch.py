@@ -14,11 +14,10 @@ from checker.kernel.certificate import Certificate, Step
 from checker.language.claims import Claim
 from checker.run.decide import findings, usable_proof
 from checker.run.gate import NEGATIVE
-from checker.run.options import Options
+from checker.run.options import Options, Swept
 from checker.run.result import Memory, Result, Run, cited, expectation
-from checker.run.workers import Lost, Workers, attempt, next_ready
-
-GRACE_SECONDS = 1.0  # from the last soft deadline to the kill
+from checker.run.shares import sweep_together
+from checker.run.workers import GRACE_SECONDS, Lost, Workers, attempt, next_ready
 
 Progress = Callable[[int, int], None]  # claims done, of how many
 Proofs = dict[str, Step]
@@ -39,7 +38,7 @@ class Batch:
         self._claims = list(distinct.values())
         self._positions = {key: position for position, key in enumerate(distinct)}
         self._choices = [claim for claim in self._claims if claim.statement.conclusion.op == "exists"]
-        self._options, self._memory = options, memory
+        self._options, self._jobs, self._memory = options, jobs, memory
         self._decided: dict[int, Result] = {}
         self._job = partial(findings, options)
         self._workers = (
@@ -98,17 +97,19 @@ class Batch:
 
     def _answers(self, positions: list[int], tick: Callable[[], None]) -> Iterator[tuple[int, dict[str, Any] | Lost]]:
         offers: dict[int, Certificate] = {}
+        swept = sweep_together({k: self._claims[k] for k in positions}, self._options, self._jobs, tick)
         if self._options.scheduler:
-            positions = yield from self._from_cluster(positions, offers, tick)
+            positions = yield from self._from_cluster(positions, swept, offers, tick)
         coming = set(positions)
 
-        def inputs(position: int) -> tuple[Proofs, Certificate | None] | None:
+        def inputs(position: int) -> tuple[Proofs, Certificate | None, Swept | None] | None:
             """A claim waits for those that it cites, and so need not prove them again."""
             cites = {c.claim.id: self._positions.get(self._key(c.claim)) for c in self._claims[position].citations}
             if any(other in coming and other not in self._decided for other in cites.values()):
                 return None
             found = {name: self._decided[other].certificate for name, other in cites.items() if other in self._decided}
-            return {name: proof for name, c in found.items() if (proof := usable_proof(c))}, offers.get(position)
+            proofs = {name: proof for name, c in found.items() if (proof := usable_proof(c))}
+            return proofs, offers.get(position), swept.get(position)
 
         if self._workers:
             yield from self._workers.run(positions, tick, inputs, lambda position: self._claims[position].place.file)
@@ -118,13 +119,13 @@ class Batch:
             yield job[0], attempt(self._job, self._claims[job[0]], *job[1])
 
     def _from_cluster(
-        self, positions: list[int], offers: dict[int, Certificate], tick: Callable[[], None]
+        self, positions: list[int], swept: dict[int, Swept], offers: dict[int, Certificate], tick: Callable[[], None]
     ) -> Generator[tuple[int, dict[str, Any] | Lost], None, list[int]]:
         """Only `checked` and `unknown` are taken as they come. Returns the positions that are left to do here."""
         from checker.run import cluster
 
         left = dict.fromkeys(positions)
-        for claim, answer in cluster.search([self._claims[position] for position in positions], self._options, tick):
+        for claim, answer in cluster.search([(self._claims[k], swept.get(k)) for k in positions], self._options, tick):
             position = self._position(claim)
             if not isinstance(answer, Lost) and answer["certificate"]:
                 offers[position] = answer["certificate"]

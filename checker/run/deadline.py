@@ -5,8 +5,9 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from checker.kernel.terms import forget
 
@@ -21,6 +22,11 @@ class _OutOfTime(BaseException):
     """Not an `Exception`, so that code which shrugs off its own failures lets it through."""
 
 
+def give_up() -> NoReturn:
+    """Ends the work under `until` as if its time had run out."""
+    raise _OutOfTime
+
+
 def until(moment: float, work: Callable[[], T]) -> T | None:
     """What `work` returns, or None if `time.monotonic()` reaches `moment` first.
 
@@ -30,7 +36,9 @@ def until(moment: float, work: Callable[[], T]) -> T | None:
     if start >= moment:
         return None
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
-        return work()
+        with suppress(_OutOfTime):
+            return work()
+        return None
 
     def guarded() -> T:
         return work()

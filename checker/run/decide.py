@@ -12,7 +12,7 @@ from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.run import stages
 from checker.run.deadline import until
-from checker.run.options import Options
+from checker.run.options import Options, Swept
 from checker.run.result import Result, cited, expectation
 from checker.run.stages import Stage
 from checker.run.store import Unavailable
@@ -62,15 +62,19 @@ def decide(claim: Claim, options: Options) -> Result:
     if options.narrow and result.verdict == "proved":
         run(NARROW)
     _describe(result, options)
-    result.seconds = time.monotonic() - start
+    result.seconds = time.monotonic() - start + (options.swept.seconds if options.swept else 0)
     return result
 
 
 def findings(
-    options: Options, claim: Claim, proofs: Mapping[str, Step], offered: Certificate | None = None
+    options: Options,
+    claim: Claim,
+    proofs: Mapping[str, Step],
+    offered: Certificate | None = None,
+    swept: Swept | None = None,
 ) -> dict[str, Any]:
     """A result's fields without the claim, which whoever asked already has."""
-    result = decide(claim, replace(options, proofs=proofs, offered=offered))
+    result = decide(claim, replace(options, proofs=proofs, offered=offered, swept=swept))
     return {name: value for name, value in vars(result).items() if name != "claim"}
 
 
@@ -83,11 +87,15 @@ def usable_proof(certificate: Certificate | None) -> Step | None:
     )
 
 
+def runs_written_grid(claim: Claim, options: Options) -> bool:
+    """Whether the grid is run as the claim has it, be it to decide or to cross-check."""
+    return claim.statement.limit is None and (not options.replay_only or claim.is_fact or claim.expect == "checked")
+
+
 def _plan(claim: Claim, options: Options) -> list[Stage]:
     on_grid = claim.statement.limit is None  # no finite point says anything about a limit
     if options.replay_only:
-        wants_grid = on_grid and (claim.is_fact or claim.expect == "checked")
-        return [STORED._replace(share=1.0), GRID] if wants_grid else [STORED._replace(share=1.0)]
+        return [STORED._replace(share=1.0), *[GRID] * runs_written_grid(claim, options)]
     if options.offered:
         return [OFFERED]
     if options.grid_only:

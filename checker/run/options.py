@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from checker.grid import Reading
+from checker.grid import GridReport, Reading
 from checker.kernel.certificate import Certificate, Step
 from checker.language.claims import Claim
 from checker.language.errors import suggestion
@@ -18,6 +18,14 @@ from checker.run.store import Store
 DEFAULT_TIMEOUT = 10.0
 MAX_TIMEOUT = 1_000_000
 MAX_JOBS = 256
+
+
+class Swept(NamedTuple):
+    """What several workers have found on one claim's grid."""
+
+    report: GridReport
+    is_whole: bool
+    seconds: float  # of the longest share
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class Options:
     proofs: Mapping[str, Step] = field(default_factory=dict)  # of the claims that the one at hand cites, by id
     scheduler: str = ""  # the address of a Dask scheduler that is to do the searching
     offered: Certificate | None = None  # what the cluster found for the claim at hand, to be replayed here
+    swept: Swept | None = None  # the grid of the claim at hand, if it has been run already
     sharpen: bool = False  # spend time on repairs, and on least thresholds that take a search at each value
     narrow: bool = False  # spend time on finding the hypotheses that the proof can do without
     points: Callable[[Claim], AbstractContextManager[Callable[[Reading], None]]] | None = None  # gets every grid point

@@ -11,6 +11,7 @@ from checker.kernel.statement import Statement
 from checker.kernel.terms import substitute
 from checker.language.claims import Claim
 from checker.language.printing import text
+from checker.run.deadline import give_up
 from checker.run.options import Options
 from checker.run.result import Result
 
@@ -40,8 +41,13 @@ def whole_grid(result: Result, options: Options) -> Certificate | None:
 
 
 def _run_whole(result: Result, options: Options, statement: Statement) -> Certificate | None:
-    with options.points(result.claim) if options.points else nullcontext() as sink:
-        result.grid, result.is_grid_whole = run_grid(statement, result.claim.grid, sink=sink), True
+    if options.swept:
+        if not options.swept.is_whole and options.swept.report.failure is None:
+            give_up()
+        result.grid, result.is_grid_whole = options.swept.report, options.swept.is_whole
+    else:
+        with options.points(result.claim) if options.points else nullcontext() as sink:
+            result.grid, result.is_grid_whole = run_grid(statement, result.claim.grid, sink=sink), True
     return _refutation(result.grid.failure)
 
 

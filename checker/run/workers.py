@@ -31,6 +31,7 @@ Inputs = Callable[[int], tuple[Any, ...] | None]
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 START_UP_SECONDS = 60.0
 RECURSION_LIMIT = 10_000  # proofs nest deeper than Python's default allows; this much still fits the C stack
+GRACE_SECONDS = 1.0  # from the last soft deadline to the kill
 TICK_SECONDS = 0.1
 _PR_SET_PDEATHSIG = 1
 

@@ -6,7 +6,7 @@ from gmpy2 import mpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checker.grid import fast, floats, run_grid, runner
+from checker.grid import GridReport, axes, fast, floats, run_grid, runner
 from checker.grid.judge import refutes
 from checker.kernel.evaluate import Undecided, Undefined, enclose
 from checker.kernel.interval import ends
@@ -58,6 +58,14 @@ def test_series_stay_well_within_their_stated_error(op, lo, hi):
         assert scale / 2**45 <= mpq(most) - mpq(least) <= scale / 2**43
 
 
+@pytest.mark.parametrize("op", ["add", "mul", "div"])
+@pytest.mark.parametrize("size", [1e-320, 1e-200, 1e-160, 0.1, 1e160, 1e200, 1.7e308])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_no_end_is_lost_to_underflow_or_overflow(op, size, sign):
+    for other in (size, 1 / size if size > 1e-300 else 3.0):
+        check_operation(op, [(sign * size, sign * size), (other, other)])
+
+
 def read(conclusion, given, *grids):
     lines = ["lemma a", "real x, y", "int n, m", f"claim b: {conclusion}", f"given {given}"]
     return read_text("\n".join(lines + [f"grid {grid}" for grid in grids]))[0].claims[0]
@@ -89,6 +97,10 @@ X, Y, N, M = "x in -1..2 by 1/6", "y in 0..2 by 1/5", "n in -2..12", "m in 1..6,
         ("ln(2*n) <= ln(2) + ln(n)", "n < 5", N),
         ("n > 0", "ln(2*n) <= ln(2) + ln(n)", "n in 0..3"),
         ("x + y < 5", "x >= 0", X, Y),
+        ("sqrt(x/3) < sqrt(y/9 + x/6)", "1 = 1", X, Y),
+        ("ln(x/3 + y) >= ln(y*3/2)", "1 = 1", X, Y),
+        ("exp(x/3) != exp(y*5/9) and 1/(x - 1) < 6", "y < 1/x", X, Y),
+        ("(x - 3)/(y + 1) > -4 > -9 - x", "1 = 1", X, Y),
     ],
 )
 @pytest.mark.parametrize("block", [7, 1000])
@@ -97,7 +109,10 @@ def test_blocks_agree_with_single_points(case, block, monkeypatch):
     plain = run_grid(claim.statement, claim.grid)
     monkeypatch.setattr(runner, "LARGE", 1)
     monkeypatch.setattr(fast, "BLOCK", block)
+    monkeypatch.setattr(axes, "PIECE", block)
     swept = run_grid(claim.statement, claim.grid)
+    shares = [runner.sweep(claim.statement, claim.grid, share, 3) for share in (2, 0, 1)]
+    assert repr(runner.joined(shares[0] | shares[1] | shares[2])) == repr(swept)
     assert (swept.points, swept.failures, swept.undecided) == (plain.points, plain.failures, plain.undecided)
     assert refutes(claim.statement, swept.failure) if plain.failures else swept.failure is None
     assert (swept.undecided_at is None) == (plain.undecided == 0)
@@ -110,6 +125,12 @@ def test_one_failure_among_a_million_points_is_found():
     report = run_grid(claim.statement, claim.grid)
     assert (report.points, report.failures) == (10**6, 1)
     assert [term.value for term in report.failure.values()] == [617, mpq(389, 1000)]
+
+
+def test_a_long_formula_gets_smaller_blocks():
+    claim = read(" + ".join(f"(x + {k})^2" for k in range(2000)) + " > 0", "1 = 1", "x in 0..1")
+    lines = [axes.Line(axis) for axis in claim.grid]
+    assert 6000 * fast.Sweep(claim.statement, lines, {}, GridReport()).block < 1.1 * fast.MOST_VALUES
 
 
 def test_whole_blocks_make_a_vast_grid_quick():

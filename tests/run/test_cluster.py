@@ -29,12 +29,16 @@ TEXT = """lemma spread
   claim clash: x = 7
     given x^2 < 0
     expect vacuous
+  claim vast: x^2 <= x*n
+    given 0 <= x <= 1 <= n
+    grid x in 0..1 by 1/9999
+    grid n in 1..1000
   fact cited: x^2 >= 0
 """
 
 
 def outcomes(run):
-    fields = ("id", "verdict", "counterexample", "threshold", "passed")
+    fields = ("id", "verdict", "counterexample", "threshold", "passed", "grid_points")
     return [[claim[field] for field in fields] for claim in json.loads(run.stdout)["claims"]]
 
 

@@ -84,3 +84,10 @@ def test_workers_die_with_a_parent_that_is_killed(start_method):
     if alive(pid):
         os.kill(pid, signal.SIGKILL)
         pytest.fail("the worker outlived its parent")
+
+
+def test_the_jobs_of_a_group_stay_with_one_worker():
+    jobs = [f"__import__('time').sleep(0.05) or {PID}"] * 8
+    with Workers(eval, jobs, size=2, seconds=60) as pool:
+        answers = dict(pool.run(range(8), group=lambda position: position // 4))
+    assert answers[0] == answers[1] != answers[4] == answers[5]
