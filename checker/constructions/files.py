@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from checker.constructions.checks import Check, Outside, Unmet, collecting, declared
 from checker.constructions.trials import explained
@@ -50,13 +50,13 @@ def loaded(path: Path) -> Iterator[tuple[str, dict[str, Check]]]:
 
     real = path.resolve()
     try:
-        tree = ast.parse(real.read_bytes(), str(real))
-        code = compile(tree, str(real), "exec", dont_inherit=True)
+        source = real.read_bytes()
+        code = compile(source, str(real), "exec", dont_inherit=True)
     except SyntaxError as error:
         raise refusal(f"This is not Python: {error.msg}.", error.lineno or 1, max(error.offset or 1, 1)) from None
     except (OSError, ValueError, RecursionError) as error:
         raise refusal(f"The file cannot be read: {getattr(error, 'strerror', error)}.") from None
-    for node in ast.walk(tree):
+    for node in ast.walk(ast.parse(source)) if _holds_float(code) else ():
         if isinstance(node, ast.Constant) and isinstance(node.value, float | complex):
             message = f"{node.value!r} is a float, which may not be the number you mean. Write Real(1, 10) for 0.1."
             raise refusal(message, node.lineno, node.col_offset + 1)
@@ -74,6 +74,12 @@ def loaded(path: Path) -> Iterator[tuple[str, dict[str, Check]]]:
         if not checks:
             raise refusal('The file has no checks. A check is a function under @check("what holds", FAMILY).')
         yield (module.__doc__ or "").strip().partition("\n")[0].removesuffix("."), checks
+
+
+def _holds_float(constant: object) -> bool:
+    """Far quicker than a walk through the syntax, which is then needed only to find the place."""
+    parts = constant.co_consts if isinstance(constant, CodeType) else constant
+    return any(map(_holds_float, parts)) if isinstance(parts, tuple | frozenset) else isinstance(parts, float | complex)
 
 
 @contextmanager

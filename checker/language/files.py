@@ -18,20 +18,32 @@ _QUOTED = r'["“](.*)["”]'
 _TOO_LARGE = f"The file is larger than {limits.FILE_BYTES:,} bytes, which is the limit. Split it."
 
 
+class Reader:
+    """Reads files that do not change meanwhile, and so parses only once what several of them include."""
+
+    def __init__(self) -> None:
+        self._faultless: dict[str, _File] = {}
+
+    def read(self, name: str, text: str | None = None) -> list[Lemma]:
+        shelf = _Shelf(self._faultless if text is None else {})
+        lemmas = (shelf.recall(name) or shelf.read(_contents(name) if text is None else text, name)).lemmas
+        shelf.problems.check()
+        if not any(lemma.claims for lemma in lemmas):
+            message = "The file has no claims. A claim is written `claim NAME: FORMULA`."
+            raise InputError([Problem(Place(name, 1), message)])
+        shelf.earlier |= {file.name: file for file in shelf.files.values()}
+        return lemmas
+
+
 def read_file(path: str | os.PathLike[str]) -> list[Lemma]:
-    return read_text(_contents(os.fspath(path)), os.fspath(path))
+    return Reader().read(os.fspath(path))
 
 
 def read_text(text: str, file: str = "<text>") -> list[Lemma]:
     """The lemmas of one file. Included files are looked for beside `file`."""
     if len(text) > limits.FILE_BYTES:
         raise InputError([Problem(Place(file, 1), _TOO_LARGE)])
-    shelf = _Shelf()
-    lemmas = shelf.read(text, file).lemmas
-    shelf.problems.check()
-    if not any(lemma.claims for lemma in lemmas):
-        raise InputError([Problem(Place(file, 1), "The file has no claims. A claim is written `claim NAME: FORMULA`.")])
-    return lemmas
+    return Reader().read(file, text)
 
 
 def _contents(file: str) -> str:
@@ -55,16 +67,28 @@ def _contents(file: str) -> str:
 class _Shelf:
     """The files of one reading, each read once."""
 
+    earlier: dict[str, _File]  # from other readings, by the very name, since that says where their includes are
     problems: Problems = field(default_factory=Problems)
     files: dict[str, _File] = field(default_factory=dict)
     open: list[_File] = field(default_factory=list)
     library: dict[str, list[str]] | None = None  # the files that hold a claim of each name
 
     def read(self, text: str, name: str) -> _File:
-        file = self.files[_identity(name)] = _File(name, self)
+        file = _File(name, self)
+        self.files |= file.sources
         self.open.append(file)
         file.read(text)
         self.open.pop()
+        return file
+
+    def recall(self, name: str) -> _File | None:
+        """The file from an earlier reading, if reading it again here would come to the same."""
+        file = self.earlier.get(name)
+        if file is None or len(self.open) + len(file.sources) > limits.INCLUDE_DEPTH:
+            return None
+        if any(self.files.get(identity, source) is not source for identity, source in file.sources.items()):
+            return None
+        self.files |= file.sources
         return file
 
     def fetch(self, name: str, asker: Passage) -> _File:
@@ -76,7 +100,9 @@ class _Shelf:
             raise asker.error(f"Files are included more than {limits.INCLUDE_DEPTH} deep, which is the limit.")
         if file is None and not os.path.isfile(name):
             raise asker.error(f"There is no file {name}.")
-        return file or self.read(_contents(name), name)
+        file = file or self.recall(name) or self.read(_contents(name), name)
+        self.open[-1].sources |= file.sources
+        return file
 
     def standard(self, name: str, asker: Passage) -> Claim:
         """Only the library's file that holds the claim is parsed."""
@@ -105,6 +131,7 @@ def _identity(name: str) -> str:
 class _File:
     def __init__(self, name: str, shelf: _Shelf) -> None:
         self.name, self.shelf = name, shelf
+        self.sources = {_identity(name): self}  # with all the files that it draws on
         self.lemmas: list[Lemma] = []
         self.own: list[LemmaReader] = []
         self.visible: dict[str, LemmaReader] = {}  # earlier lemmas, and those of included files

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
 
 from gmpy2 import mpq, mpz
@@ -56,7 +57,7 @@ class Builder:
             if self._depth > limits.WRITTEN_DEPTH:
                 raise self.error(node, f"This is nested more than {limits.WRITTEN_DEPTH} deep, which is the limit.")
             term: Term = getattr(self, "_" + kind(node).lower())(node if isinstance(node, str) else node.children)
-            if excess := self.scope.gauge.excess(term):
+            if term.args and (excess := self.scope.gauge.excess(term)):
                 raise self.error(node, excess)
             if formula is not None and formula != is_formula(term):
                 raise self._wrong_sort(node, formula)
@@ -232,14 +233,9 @@ class Builder:
         return self.build(parts[1])
 
     def _number(self, token: Node) -> Term:
-        digits, _, exponent = token.lower().partition("e")
-        whole, _, fraction = digits.partition(".")
         if len(token) > limits.DIGITS:
             raise self.error(token, f"A numeral may have {limits.DIGITS:,} digits at most. Write a power: 10^(10^6).")
-        mantissa, power = mpq(mpz(whole + fraction, 10), mpz(10) ** len(fraction)), mpz(exponent or "0", 10)
-        if abs(power) > limits.EXPANDED_EXPONENT:
-            return num(mantissa) * num(10) ** num(power)
-        return num(mantissa * mpq(10) ** int(power))
+        return _numeral(token.lower())
 
     def _range(self, parts: list[Node]) -> Term:
         raise self.error(parts[1], "A range cannot stand here. For bounds on x, write `A <= x <= B`.")
@@ -327,3 +323,13 @@ class Builder:
 
 def _product_of(factors: list[Term]) -> Term:
     return factors[0] if len(factors) == 1 else apply("mul", *factors)
+
+
+@lru_cache(maxsize=256)
+def _numeral(text: str) -> Term:
+    digits, _, exponent = text.partition("e")
+    whole, _, fraction = digits.partition(".")
+    mantissa, power = mpq(mpz(whole + fraction, 10), mpz(10) ** len(fraction)), mpz(exponent or "0", 10)
+    if abs(power) > limits.EXPANDED_EXPONENT:
+        return num(mantissa) * num(10) ** num(power)
+    return num(mantissa * mpq(10) ** int(power))

@@ -6,13 +6,13 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from lark import Lark, UnexpectedInput, UnexpectedToken
+from platformdirs import user_cache_path
 
 from checker.language.errors import shortened
 from checker.language.passages import Passage, plain
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 Node = Any  # a Lark tree, which has `data` and `children`, or a token, which is a string with a `type`
 
@@ -21,6 +21,7 @@ _NOT_LETTERS = SUPERSCRIPTS + "¼-¾⅐-⅟"  # Python counts these as word char
 NAME = rf"[^\W\d_{_NOT_LETTERS}](?:[^\W{_NOT_LETTERS}]|[\u0300-\u036f'])*"
 
 # The lexer is contextual: `by`, `in`, `for` and `divides` are keywords only where no name could stand.
+# Every operand passes through each level, and that is most of the time that reading takes, so the levels are few.
 _GRAMMAR = rf"""
 start: item ("," item)*
 ?item: disjunction
@@ -28,21 +29,20 @@ start: item ("," item)*
      | disjunction ("for" "all" NAME "in" sum _DOTS sum)+   -> quantified
 ?disjunction: conjunction ("or" conjunction)*
 ?conjunction: negation ("and" negation)*
-?negation: chain | "not" negation                           -> denial
-?chain: sum
-     | sum (RELATION sum)+
+?negation: sum
+     | "not" negation                                       -> denial
+     | sum (RELATION sum)+                                  -> chain
      | sum (RELATION sum)+ MODULO sum ")"                   -> congruence
      | sum "divides" sum                                    -> divides
 ?sum: product (SIGN product)*
 ?product: signed (TIMES signed)*
-?signed: adjacent | SIGN signed
-?adjacent: power+
+?signed: power | SIGN signed
+     | power power+                                         -> adjacent
 ?power: postfix | postfix POWER exponent
 ?exponent: power | SIGN exponent                            -> signed
-?postfix: atom
+?postfix: NUMBER | NAME | INFINITY
      | postfix BANG                                         -> factorial
      | postfix SUPERSCRIPT                                  -> superscript
-?atom: NUMBER | NAME | INFINITY
      | NAME "(" start ")"                                   -> call
      | NAME "[" start "]"                                   -> entry
      | "(" item ")"                                         -> group
@@ -84,9 +84,6 @@ _ADVICE = {
 
 @cache
 def _parser() -> Lark:
-    from lark import Lark
-    from platformdirs import user_cache_path
-
     # Building the tables takes a tenth of a short run. Lark's own place for them is a folder that all users share.
     tables: str | bool = False
     with suppress(OSError):
@@ -101,14 +98,12 @@ def _tree(text: str) -> Node:
 
 def parse(passage: Passage) -> list[Node]:
     """The items between the top-level commas."""
-    from lark import UnexpectedInput, UnexpectedToken
-
     text = plain(passage.text)
-    if tight := re.search(r"(?<=[\w')\]])!=", text):
+    if tight := re.search(r"!=(?<=[\w')\]]!=)", text):
         left, right = shortened(text[: tight.start()].strip()), shortened(text[tight.end() :].lstrip("= \n"))
         message = f"`!=` has two readings here. Write `{left} != {right}` or `{left}! = {right}`."
         raise passage.error(message, tight.start())
-    if grouped := re.search(r"(?<=[0-9]),0[0-9]", text):
+    if grouped := re.search(r",0(?<=[0-9],0)[0-9]", text):
         raise passage.error("A comma separates items. Write numbers as 1000 or 1.05.", grouped.start())
     try:
         return items(_tree(text))
@@ -155,4 +150,4 @@ def span(node: Node) -> tuple[int, int]:
 
 def name_of(token: str) -> str:
     """One spelling for letters that can be typed in two ways."""
-    return unicodedata.normalize("NFC", plain(str(token)))
+    return str(token) if token.isascii() else unicodedata.normalize("NFC", plain(str(token)))

@@ -22,16 +22,19 @@ class Gauge:
 
     def excess(self, term: Term) -> str:
         """The limit that the term passes, in words; empty if there is none."""
-        sizes, stack = self._sizes, [term]
+        sizes = self._sizes
+        stack = [] if term in sizes else [term]
         while stack:
             node = stack.pop()
             if node in sizes:
                 continue
             if unseen := [arg for arg in node.args if arg not in sizes]:
                 stack += [node, *unseen]
-            else:
-                depth = max([sizes[arg][0] + 1 for arg in node.args], default=0)
-                sizes[node] = depth, sum([sizes[arg][1] for arg in node.args], int(node.op in BINDERS))
+                continue
+            depth, binders = 0, int(node.op in BINDERS)
+            for arg in node.args:
+                depth, binders = max(depth, sizes[arg][0] + 1), binders + sizes[arg][1]
+            sizes[node] = depth, binders
         depth, binders = sizes[term]
         if depth > TERM_DEPTH:
             return TOO_DEEP

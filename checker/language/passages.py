@@ -19,6 +19,7 @@ KEYWORDS = (
 
 # Each character becomes one character, so columns are kept.
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_ANY_INVISIBLE = re.compile(f"[{_INVISIBLE}]")
 _PLAIN = str.maketrans(
     dict.fromkeys("−–‐‑", "-")
     | dict.fromkeys("·×⋅∙∗", "*")
@@ -55,8 +56,8 @@ class Passage(NamedTuple):
 
     def part(self, start: int, end: int | None = None) -> Passage:
         text = self.text[start:end]
-        blank = len(text) - len(text.lstrip())
-        return Passage(text.strip(), self.file, self.lines, self.offset + start + blank)
+        rest = text.lstrip()
+        return Passage(rest.rstrip(), self.file, self.lines, self.offset + start + len(text) - len(rest))
 
     def match(self, pattern: str, form: str) -> list[Passage]:
         """The groups of a pattern that the whole passage must fit; `form` shows the user how."""
@@ -88,7 +89,7 @@ def statements(text: str, file: str) -> list[tuple[Passage, Passage]]:
     groups: list[list[tuple[int, str, str]]] = []
     depth, is_formula = 0, False
     for number, line in enumerate(re.split(r"\r\n|[\r\n\u2028\u2029]", text.removeprefix("\ufeff")), 1):
-        code = re.sub(f"[{_INVISIBLE}]", " ", _prefix(_UNCOMMENTED, line))
+        code = _ANY_INVISIBLE.sub(" ", _prefix(_UNCOMMENTED, line))
         if not code.strip():
             continue
         # A line that can only be a new statement ends an open bracket, so that one slip hides no later errors.

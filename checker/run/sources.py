@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from checker.language import InputError, Problem, read_file
+from checker.language import InputError, Problem, Reader
 from checker.language.claims import CHECKS_SUFFIX, Claim, Lemma
 from checker.language.errors import suggestion
 from checker.run import library
@@ -68,9 +68,10 @@ def read(paths: Iterable[Path], run_python: bool = False) -> list[Lemma]:
     """The errors of all the files come at once. The package's own checks need no leave to run."""
     lemmas: list[Lemma] = []
     problems: list[Problem] = []
+    reader = Reader()
     for file in find_files(paths):
         try:
-            lemmas += [_checks(file, run_python)] if is_checks_file(file.name) else read_file(file)
+            lemmas += [_checks(file, run_python)] if is_checks_file(file.name) else reader.read(str(file))
         except InputError as error:
             problems += error.problems
     if problems:

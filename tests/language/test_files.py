@@ -3,7 +3,7 @@ from gmpy2 import mpq
 
 from checker.kernel.statement import Limit
 from checker.kernel.terms import apply, num, variable
-from checker.language import InputError, files, read_file, read_text
+from checker.language import InputError, Reader, files, read_file, read_text
 from checker.language.claims import Axis, Place, Progression
 
 x, y, n, j = variable("x"), variable("y"), variable("n", "int"), variable("j", "int")
@@ -231,3 +231,16 @@ def test_the_standard_library_is_read_only_where_it_is_cited(tmp_path, monkeypat
     three = claims("lemma t\nclaim c: 4 > 0\nusing std.three")["t.c"].citations[0].claim
     assert three.citations[0].claim == read_file(tmp_path / "a.claims")[1].claims[0]
     assert "Did you mean three?" in problems("lemma t\nclaim c: 4 > 0\nusing std.thre")[0].message
+
+
+def test_a_file_that_several_include_is_parsed_once_and_means_the_same(folder):
+    (folder / "sub").mkdir()
+    (folder / "base.claims").write_text("lemma base\nreal x\nassume x > 1\nclaim c: x > 0")
+    (folder / "a.claims").write_text('include "base.claims"\nlemma a extends base\nclaim c: x > -1\nusing base.c')
+    diamond = 'include "../base.claims"\ninclude "../a.claims"\nlemma b extends a\nclaim c: x > -2\nusing a.c'
+    (folder / "sub/b.claims").write_text(diamond)
+    (folder / "c.claims").write_text(diamond.replace("../base", "sub/../base").replace("../a", "a"))
+    names, reader = ["a.claims", "base.claims", "sub/b.claims", "c.claims"], Reader()
+    together = [reader.read(name) for name in names]
+    assert together[0][0].claims[0].citations[0].claim is together[1][0].claims[0]
+    assert [repr(lemmas) for lemmas in together] == [repr(read_file(name)) for name in names]
