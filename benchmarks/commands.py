@@ -1,9 +1,11 @@
 """Whole commands by the wall clock: start-up, the library, workers, and inputs ten times as large."""
 
 import os
+import statistics
 import subprocess
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 
 from checker.run import library, sources
@@ -11,31 +13,34 @@ from checker.run import library, sources
 EASY = "lemma easy\n  real x\n  claim tangent: 1 + x <= exp(x)\n"
 
 
-def run(*arguments, repeats=1):
-    """The least time of the runs in seconds, and the most memory of one process in MiB."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.perf_counter() - start)
-        if status:
-            raise RuntimeError(f"{arguments[:5]} failed")
-    return min(times), usage.ru_maxrss / 1024
+def run(*arguments):
+    """The time in seconds, and the most memory of one process in MiB."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments[:5]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def checker(*arguments, repeats=1):
-    return run("-m", "checker", *arguments, repeats=repeats)
+def checker(*arguments):
+    return run("-m", "checker", *arguments)
 
 
-def _table(rows, repeats):
-    """The unit is timed before and after each row, since a shared machine changes its speed."""
-    print("| command | seconds | times `import sympy` |\n| --- | --- | --- |")
-    for name, arguments in rows:
-        before = run("-c", "import sympy", repeats=3)[0]
-        seconds = run(*arguments, repeats=repeats)[0]
-        unit = (before + run("-c", "import sympy", repeats=3)[0]) / 2
-        print(f"| {name} | {seconds:.2f} | {seconds / unit:.1f} |", flush=True)
+def _unit(runs):
+    return statistics.mean(run("-c", "import sympy")[0] for _ in range(runs))
+
+
+def _table(rows, unit_runs):
+    """The unit is timed before and after each run, since a shared machine changes its speed. Prints medians."""
+    print("| command | runs | seconds | times `import sympy` |\n| --- | --- | --- | --- |")
+    for name, runs, arguments in rows:
+        units, times = [_unit(unit_runs)], []
+        for _ in range(runs):
+            times.append(run(*arguments)[0])
+            units.append(_unit(unit_runs))
+        ratios = [seconds / statistics.mean(around) for seconds, around in zip(times, pairwise(units), strict=True)]
+        print(f"| {name} | {runs} | {statistics.median(times):.2f} | {statistics.median(ratios):.2f} |", flush=True)
 
 
 def start_up():
@@ -48,7 +53,7 @@ def start_up():
         ("the same from Python", ["-c", "import checker; checker.prove('1 + x <= exp(x)')"]),
         ("the same under pytest", ["-m", "pytest", "easy/easy.claims"]),
     ]
-    _table(rows, repeats=3)
+    _table([(name, 21, arguments) for name, arguments in rows], unit_runs=1)
 
 
 def whole_library():
@@ -56,15 +61,15 @@ def whole_library():
     claims = [str(file) for file in files if file.suffix == ".claims"]
     check = ["-m", "checker", "check"]
     rows = [
-        ("the claims of `all`, one worker", [*check, *claims, "--no-cache", "--jobs", 1]),
-        ("the same, two workers", [*check, *claims, "--jobs", 2]),
-        ("the same, with stored proofs", [*check, *claims, "--jobs", 2]),
-        ("the same, by `replay`", ["-m", "checker", "replay", *claims, "--jobs", 2]),
-        ("with stored proofs, from Python", ["-c", f"import checker; checker.check(*{claims})"]),
-        ("with stored proofs, under pytest", ["-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider", *claims]),
-        ("its constructions", [*check, *[file for file in files if file.suffix == ".py"], "--jobs", 2]),
+        ("the claims of `all`, one worker", 1, [*check, *claims, "--no-cache", "--jobs", 1]),
+        ("the same, two workers", 1, [*check, *claims, "--jobs", 2]),
+        ("the same, with stored proofs", 5, [*check, *claims, "--jobs", 2]),
+        ("the same, by `replay`", 5, ["-m", "checker", "replay", *claims, "--jobs", 2]),
+        ("with stored proofs, from Python", 1, ["-c", f"import checker; checker.check(*{claims})"]),
+        ("with stored proofs, under pytest", 1, ["-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider", *claims]),
+        ("its constructions", 1, [*check, *[file for file in files if file.suffix == ".py"], "--jobs", 2]),
     ]
-    _table(rows, repeats=1)
+    _table(rows, unit_runs=5)
 
 
 def _claims(size):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import dropwhile, islice, product
 
 import numpy as np
@@ -63,7 +62,7 @@ class Sweep:
         """One point in full, for the report to show. Points are counted elsewhere."""
         point = {**given, **{x: closed(substitute(term, given)) for x, term in self.completion.items()}}
         reading = judge(self.statement, {x: point[x] for x in ordered(point)}, Meter())
-        self.report.note(reading if reading.status != "uncertain" else replace(reading, status="outside"))
+        self.report.note(reading if reading.status != "uncertain" else reading._replace(status="outside"))
         return reading
 
     def _left_open(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from gmpy2 import get_exp, is_finite, mpq
@@ -67,8 +66,7 @@ class Link(NamedTuple):
     undefined: Term | None = None
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """`status` is the conclusion's, or `outside` if a hypothesis fails, or `uncertain` if one is undecided."""
 
     point: Point
@@ -82,8 +80,7 @@ class Reading:
         return self.status in ("false", "undefined")
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """The link that fails, with both sides if it is a relation, or else with the subterm that is undefined."""
 
     point: Point

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import itemgetter
 from typing import Literal, NamedTuple
@@ -42,8 +41,7 @@ class TooCoarse(Exception):
     """The ends of a range cannot be told apart at this precision."""
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(NamedTuple):
     """Rational ends on or inside the true ones; None is no end."""
 
     whole: bool
@@ -172,9 +170,9 @@ def probed_range(within: Range, state: Callable[[mpq], int | None]) -> Range | N
     while last + 1 in good:
         last += 1
     if first > 0:
-        within = replace(within, lo=_edge(probes[first], probes[first - 1], within.whole, state), lo_open=False)
+        within = within._replace(lo=_edge(probes[first], probes[first - 1], within.whole, state), lo_open=False)
     if last + 1 < len(probes):
-        within = replace(within, hi=_edge(probes[last], probes[last + 1], within.whole, state), hi_open=False)
+        within = within._replace(hi=_edge(probes[last], probes[last + 1], within.whole, state), hi_open=False)
     return within
 
 

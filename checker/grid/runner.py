@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from math import prod
 
@@ -51,7 +50,7 @@ def run_grid(
         report.record(reading)
         if sink is not None:
             complete = len(reading.links) == len(conjuncts(statement.conclusion))
-            sink(reading if complete else replace(reading, links=tuple(sides(statement.conclusion, reading.point))))
+            sink(reading if complete else reading._replace(links=tuple(sides(statement.conclusion, reading.point))))
         elif reading.fails and not written:
             break
     if brief and lines and report.witness is None:  # the author may know where the hypotheses hold

@@ -23,8 +23,7 @@ class Place:
     column: int = 1
 
 
-@dataclass(frozen=True)
-class Progression:
+class Progression(NamedTuple):
     """`first..last by step`, kept lazy because it may hold millions of values."""
 
     first: mpq
@@ -32,16 +31,14 @@ class Progression:
     step: mpq
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     """A `grid` line: the values of one variable, as closed terms and progressions."""
 
     variable: Term
     values: tuple[Term | Progression, ...]
 
 
-@dataclass(frozen=True)
-class Citation:
+class Citation(NamedTuple):
     """A `using` hint. Variables of the cited claim that `instance` leaves out stand for those of the same name."""
 
     claim: Claim
@@ -57,8 +54,7 @@ class Finding:
     repair: str = ""  # the id of what holds instead: the repaired step, or the step with its condition
 
 
-@dataclass(frozen=True)
-class Construction:
+class Construction(NamedTuple):
     """Marks a claim that is a check in Python. Its statement says nothing, and its text says what is checked."""
 
     families: tuple[str, ...] | None  # in words. None: the file was found, and nobody asked to run it

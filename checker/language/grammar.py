@@ -20,26 +20,41 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NOT_LETTERS = SUPERSCRIPTS + "¼-¾⅐-⅟"  # Python counts these as word characters
 NAME = rf"[^\W\d_{_NOT_LETTERS}](?:[^\W{_NOT_LETTERS}]|[\u0300-\u036f'])*"
 
+# What may stand in each place. A place lists all the tighter forms, since to pass every operand up through a chain of
+# rules would be most of the time that reading takes.
+_FACTOR = "postfix | power"
+_OPERAND = f"{_FACTOR} | adjacent | signed"
+_NUMBER = f"{_OPERAND} | product | sum"
+_CONJUNCT = f"{_NUMBER} | chain | congruence | divides | denial"
+_FORMULA = f"{_CONJUNCT} | conjunction | disjunction"
+
 # The lexer is contextual: `by`, `in`, `for` and `divides` are keywords only where no name could stand.
-# Every operand passes through each level, and that is most of the time that reading takes, so the levels are few.
 _GRAMMAR = rf"""
 start: item ("," item)*
-?item: disjunction
-     | disjunction _DOTS sum ("by" sum)?                    -> range
-     | disjunction ("for" "all" NAME "in" sum _DOTS sum)+   -> quantified
-?disjunction: conjunction ("or" conjunction)*
-?conjunction: negation ("and" negation)*
-?negation: sum
-     | "not" negation                                       -> denial
-     | sum (RELATION sum)+                                  -> chain
-     | sum (RELATION sum)+ MODULO sum ")"                   -> congruence
-     | sum "divides" sum                                    -> divides
-?sum: product (SIGN product)*
-?product: signed (TIMES signed)*
-?signed: power | SIGN signed
-     | power power+                                         -> adjacent
-?power: postfix | postfix POWER exponent
-?exponent: power | SIGN exponent                            -> signed
+?item: {_FORMULA} | range | quantified
+?formula: {_FORMULA}
+?alternative: {_CONJUNCT} | conjunction
+?conjunct: {_CONJUNCT}
+?number: {_NUMBER}
+?summand: {_OPERAND} | product
+?operand: {_OPERAND}
+?factor: {_FACTOR}
+
+range: formula _DOTS number ("by" number)?
+quantified: formula ("for" "all" NAME "in" number _DOTS number)+
+disjunction: alternative ("or" alternative)+
+conjunction: conjunct ("and" conjunct)+
+denial: "not" conjunct
+chain: number (RELATION number)+
+congruence: number (RELATION number)+ MODULO number ")"
+divides: number "divides" number
+sum: summand (SIGN summand)+
+product: operand (TIMES operand)+
+signed: SIGN operand
+adjacent: factor factor+
+power: postfix POWER exponent
+?exponent: {_FACTOR}
+     | SIGN exponent                                        -> signed
 ?postfix: NUMBER | NAME | INFINITY
      | postfix BANG                                         -> factorial
      | postfix SUPERSCRIPT                                  -> superscript
@@ -47,8 +62,8 @@ start: item ("," item)*
      | NAME "[" start "]"                                   -> entry
      | "(" item ")"                                         -> group
      | "[" start? "]"                                       -> list
-     | "⌊" sum "⌋"                                          -> floor
-     | "⌈" sum "⌉"                                          -> ceil
+     | "⌊" number "⌋"                                          -> floor
+     | "⌈" number "⌉"                                          -> ceil
 
 RELATION: /<=|>=|==|!=|[<>=≤≥≠≡≢]/
 SIGN: /[-+]/

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from checker.kernel.terms import FUNCTIONS, PI, E, Term, variable
 from checker.language.errors import InputError, suggestion
@@ -15,15 +16,13 @@ CORE_FUNCTIONS = FUNCTIONS | {"log2", "log10", "sum", "prod"}
 CONNECTIVES = frozenset({"and", "or", "not"})
 
 
-@dataclass(frozen=True)
-class Sequence:
+class Sequence(NamedTuple):
     variable: Term
     first: Term
     last: Term | None  # None if it has no end
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(NamedTuple):
     """`let f(x, y) = ...`, or with `is_indexed`, `let p[j] = ...`."""
 
     parameters: tuple[Term, ...]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmpy2 import mpq
 
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from checker.paper.staleness import Staleness
 
 
-@dataclass(frozen=True)
-class Threshold:
+class Threshold(NamedTuple):
     """The kernel has refuted the claim at `fails` and proved it from `holds` on. With neither, it holds throughout."""
 
     fails: mpq | None
@@ -31,8 +30,7 @@ class Threshold:
     is_inverse: bool = False  # they speak of 1/x, for a small x
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     """The kernel has proved the claim with one value for a constant, and refuted it with another."""
 
     constant: mpq

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from checker.kernel.certificate import Certificate
 from checker.language.claims import Claim
@@ -27,8 +27,7 @@ class _NewerFormat(Unavailable):
     pass
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(NamedTuple):
     certificate: Certificate
     stale: bool  # it was found for another statement than the claim now makes
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 
 from gmpy2 import ceil, exp2, is_finite, log2, mpfr, mpq
@@ -37,7 +36,7 @@ def least_threshold(claim: Claim, judgement: Judgement, is_thorough: bool) -> Th
     if limit.small:
         plain, above = variants.with_values(plain, {n: 1 / n}), 1 / above
     found = _Search(claim, plain, n, above, is_thorough).threshold()
-    return found and replace(found, is_inverse=limit.small)
+    return found and found._replace(is_inverse=limit.small)
 
 
 def _raised(x: Term, logarithms: int) -> Term:

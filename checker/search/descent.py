@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from math import inf, isinf, log
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
@@ -25,8 +24,7 @@ _FLOAT = rounding(64)  # like floats, but with exponents wide enough for 10^700
 FARTHEST = 12_000.0  # of a position: about 10^5000
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     """A point that meets the hypotheses, and how it was chosen."""
 
     space: Space
