@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from benchmarks import commands, grids, peers
+from checker.run import library
 from checker.run.options import processors
 
 PARTS = ["start-up", "library", "scaling", "grids", "peers"]
@@ -20,8 +21,9 @@ def main(folder, only, timeout):
     measures = [commands.start_up, commands.whole_library, commands.scaling, grids.measure]
     measures.append(lambda: peers.measure(folder, timeout, processors()))
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        # An installed package has its byte code compiled. The first runs see to that, and are not the fastest.
+        # An installed package has its byte code compiled. The first run of each command sees to the rest.
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=os.path.join(scratch, "bytes"))
+        commands.run("-m", "compileall", "-q", library.LEMMAS)
         os.environ["XDG_CACHE_HOME"] = os.path.join(scratch, "cache")
         for part, measure in zip(PARTS, measures, strict=True):
             if part in (only or PARTS):

@@ -17,7 +17,6 @@ from checker.kernel.terms import TRUE, Term
 from checker.language import InputError, read_axis
 from checker.language.claims import Axis, Claim
 from checker.report import as_json, github, html, junit, markdown, words
-from checker.report.points import Points
 from checker.run.errors import BadInput
 from checker.run.gate import Status
 from checker.run.options import MAX_JOBS, MAX_TIMEOUT, Options, Settings, find_settings, is_timeout
@@ -117,7 +116,8 @@ class Request:
         self, claims: Sequence[Claim], options: Options, papers: Papers | None = None, memory: Memory | None = None
     ) -> Run:
         """Checks `claims`. The lemmas of `papers` hold the `choose` claims that they may come after."""
-        from checker.run.batch import Batch  # not at the top: `list` starts faster without the kernel's rules
+        from checker.report.points import Points  # not at the top, since `list` runs nothing
+        from checker.run.batch import Batch
 
         if self.points and self.scheduler:
             raise BadInput("--points writes a file here and --scheduler runs the grids elsewhere. Give one of them.")

@@ -7,7 +7,6 @@ from typing import Any
 
 from checker.grid import explain_failure
 from checker.kernel.certificate import Certificate, Rejected, Step
-from checker.kernel.replay import replay
 from checker.language.claims import Claim
 from checker.language.printing import text
 from checker.run import stages
@@ -104,6 +103,8 @@ def _plan(claim: Claim, options: Options) -> list[Stage]:
 
 
 def _judge(result: Result, certificate: Certificate) -> None:
+    from checker.kernel.replay import replay  # a grid that passes needs none of the rules
+
     facts = {fact.id: fact.statement for fact in cited(result.claim) if fact.is_fact}
     judgement = replay(result.claim.statement, certificate, facts)
     if not (result.claim.is_fact and judgement.verdict == "proved"):  # a fact stays what its author called it

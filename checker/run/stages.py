@@ -17,6 +17,7 @@ from checker.run.result import Result
 
 STEPS_A_SECOND = 400  # of --timeout: the budget counts steps, so that a slow machine reaches the same verdict
 MOST_EFFORT = 400  # of the last search for a counterexample
+SETTLED_EFFORT = 2  # of that search where no proof was wanted: it finds nearly all that it ever finds within 1
 FACT_SHARE = 4  # a fact is searched only to expose it, with this many times fewer steps
 FALSE_FACT = "the grid contradicts its proof, so a fact that the proof rests on is false"
 
@@ -60,7 +61,8 @@ def counterexample(result: Result, options: Options, effort: int) -> Certificate
 def thorough_counterexample(result: Result, options: Options) -> Certificate | None:
     """Where a proof was wanted and none was found, the claim may well be false."""
     is_settled = options.grid_only or result.claim.is_fact or result.claim.expect == "checked"
-    return counterexample(result, options, min(3 if is_settled else max(3, int(4 * options.timeout)), MOST_EFFORT))
+    effort = SETTLED_EFFORT if is_settled else min(max(3, int(4 * options.timeout)), MOST_EFFORT)
+    return counterexample(result, options, effort)
 
 
 def simplified(result: Result, options: Options) -> Certificate | None:

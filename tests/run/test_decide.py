@@ -42,7 +42,7 @@ def prover(monkeypatch):
 def lying_kernel(monkeypatch, prover):
     def use(judgement):
         prover(lambda: Certificate(judgement.verdict))
-        monkeypatch.setattr("checker.run.decide.replay", lambda *_: judgement)
+        monkeypatch.setattr("checker.kernel.replay.replay", lambda *_: judgement)
 
     return use
 
