@@ -87,8 +87,21 @@ def commands() -> None:
 
 def main() -> None:
     gc.set_threshold(*GC_THRESHOLDS)
-    atexit.register(gc.freeze)
+    statuses: list[int] = []
+    atexit.register(_leave, statuses)  # first, so that it runs last
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Greek name in an ASCII log
-    commands(prog_name="checker")
+    try:
+        commands(prog_name="checker")
+    except SystemExit as done:
+        statuses += [done.code] if isinstance(done.code, int) else []
+        raise
+
+
+def _leave(statuses: list[int]) -> None:
+    """Freeing every object one by one would take a tenth of a short run."""
+    for status in statuses:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)

@@ -1,4 +1,4 @@
-"""Decides a formula on a block of a grid at once: in float intervals, then ties in rationals, then point by point.
+"""The values of terms on a block of a grid at once: as float intervals, as their logarithms, or as rationals.
 
 An array has length 1 along each variable that its term does not hold, so a subterm is computed once for each value
 of its own variables.
@@ -7,9 +7,7 @@ of its own variables.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import partial, reduce
-from typing import Any, NamedTuple
 
 import numpy as np
 from gmpy2 import mpq
@@ -17,36 +15,16 @@ from gmpy2 import mpq
 from checker.grid import floats
 from checker.grid.axes import Line
 from checker.grid.floats import Array, Floats
-from checker.grid.judge import Meter, judge
 from checker.grid.numbers import Point
 from checker.kernel.evaluate import Undecided, Undefined, Value, enclose, values
 from checker.kernel.functions import OPERATIONS
-from checker.kernel.interval import Interval, ends, rounding
-from checker.kernel.statement import Statement
-from checker.kernel.terms import RELATIONS, Term, num, subterms
+from checker.kernel.interval import Interval, rounding
+from checker.kernel.terms import RELATIONS, Term, num
 
 Index = tuple[int, ...]
 
-_COMPARE = {
-    "<": np.less,
-    "<=": np.less_equal,
-    "=": np.equal,
-    "!=": np.not_equal,
-    ">=": np.greater_equal,
-    ">": np.greater,
-}
 _RATIONAL = {"add": np.add, "mul": np.multiply, "div": np.true_divide, "neg": np.negative, "abs": np.abs}
-_INCREASING = frozenset({"exp", "ln", "sqrt", "atan", "sinh", "tanh"})
 MOST_EXACT_OPERATIONS = 500  # of a term written out as a tree, which bounds the length of its rationals
-PATIENCE = 50  # ties in one formula that no precision settles, before its other ties are left undecided too
-
-
-class Outcome(NamedTuple):
-    """Where a formula is surely true, where it is surely false or undefined, and where its margin may be least."""
-
-    true: Array
-    failed: Array
-    tightest: list[Index]
 
 
 class NotRational(Exception):
@@ -54,8 +32,8 @@ class NotRational(Exception):
 
 
 class Block:
-    def __init__(self, lines: Sequence[Line], spans: Sequence[range], doubts: dict[Term, int]) -> None:
-        self.lines, self.spans, self.doubts = lines, spans, doubts
+    def __init__(self, lines: Sequence[Line], spans: Sequence[range]) -> None:
+        self.lines, self.spans = lines, spans
         self.shape = tuple(map(len, spans))
         self.alive = np.ones(self.shape, bool)  # the points that still matter
         self._floats = {line.variable: self._axis(k) for k, line in enumerate(lines)}
@@ -74,7 +52,7 @@ class Block:
     def _own(self, term: Term) -> Index:
         return tuple([n if line.variable in term.free else 1 for line, n in zip(self.lines, self.shape, strict=True)])
 
-    def _needed(self, term: Term) -> Array:
+    def needed(self, term: Term) -> Array:
         mask: Array = self.alive
         for k, line in enumerate(self.lines):  # faster than all axes at once
             mask = mask if line.variable in term.free else mask.any(axis=k, keepdims=True)
@@ -114,22 +92,22 @@ class Block:
             if term.op != "pow" or not term.args[1].free or not np.all(operands[0].hi < 0):
                 return operation(*operands)
         lo, hi = np.full(self._own(term), np.nan), np.full(self._own(term), np.nan)
-        for index in _indices(self._needed(term)):
+        for index in indices(self.needed(term)):
             lo[index], hi[index] = _at_point(term, self.point(index, term))
         return _gathered(lo, hi)
 
-    def _logarithm(self, term: Term) -> Floats:
+    def logarithm(self, term: Term) -> Floats:
         """The logarithm of a term that is built from positive parts. It is in range when the term underflows."""
         op, args = term.op, term.args
         if term not in self._logarithms:
             if op == "exp":
                 x = self.floats(args[0])
             elif op == "pow":
-                x = floats.mul(self._logarithm(args[0]), self.floats(args[1]))
+                x = floats.mul(self.logarithm(args[0]), self.floats(args[1]))
             elif op == "div":
-                x = floats.add(self._logarithm(args[0]), floats.neg(self._logarithm(args[1])))
+                x = floats.add(self.logarithm(args[0]), floats.neg(self.logarithm(args[1])))
             elif op in ("mul", "min", "max") and args:
-                x = reduce(floats.add if op == "mul" else floats.OPERATIONS[op], map(self._logarithm, args))
+                x = reduce(floats.add if op == "mul" else floats.OPERATIONS[op], map(self.logarithm, args))
             else:
                 x = floats.ln(self.floats(term))
             self._logarithms[term] = x
@@ -158,75 +136,7 @@ class Block:
             going, stopped = going & goes, stopped | (going & stops)
         return (going, stopped) if op == "and" else (stopped, going)
 
-    def _gap(self, formula: Term) -> Array:
-        """About the margin, to find where it is least; the margin that is reported is computed afresh."""
-        if formula.op in ("and", "or"):
-            return reduce(np.fmin if formula.op == "and" else np.fmax, map(self._gap, formula.args), np.nan)
-        if formula.op == "not":
-            return -self._gap(formula.args[0])
-        if formula.op not in RELATIONS:
-            return np.nan
-        left, right = map(self.floats, formula.args)
-        gap = right.hi - left.hi
-        gap = np.abs(gap) if formula.op in ("=", "!=") else gap
-        return gap if formula.op[0] in "<!" else -gap
-
-    def decide(self, formula: Term, with_margins: bool = False, below: float = np.inf) -> Outcome:
-        """The outcome at the points still alive, in the formula's own shape. Only margins `below` that matter."""
-        needed = self._needed(formula)
-        true, failed = (needed & mask for mask in self.truth(formula))
-        unknown = needed & ~(true | failed)
-        tightest: list[Any] = []
-        if with_margins:
-            gaps = np.where(true | failed, np.fmin(self._gap(formula), np.inf), np.inf)
-            index = np.unravel_index(np.argmin(gaps), needed.shape)
-            tightest += [index] if gaps[index] <= below + 1e-9 else []
-        if formula.op in RELATIONS and unknown.any() and any(t.op in ("exp", "pow") for t in subterms(formula)):
-            left, right = map(self._logarithm, formula.args)
-            holds, fails = (unknown & mask for mask in floats.compare(formula.op, left, right))
-            true, failed, unknown = true | holds, failed | fails, unknown & ~(holds | fails)
-            if with_margins and holds.any():
-                apart = np.abs(left.hi - right.hi)
-                sizes = np.where(holds, np.maximum(left.hi, right.hi) + np.log(-np.expm1(-apart)), np.inf)
-                tightest.append(np.unravel_index(np.argmin(sizes), needed.shape))
-        if formula.op in RELATIONS and unknown.any():
-            left, right = map(self.floats, formula.args)
-            ties = np.nonzero(unknown & (left.lo <= left.hi) & (right.lo <= right.hi))
-            with suppress(NotRational):
-                self._operations = 0
-                a, b = (self._exact(side, ties, formula.free) for side in _peeled(*formula.args))
-                holds = _COMPARE[formula.op](a, b).astype(bool)
-                true[ties], failed[ties], unknown[ties] = holds, ~holds, False
-                if with_margins and len(holds):
-                    k = np.argmin(b - a if formula.op[0] == "<" else a - b)
-                    tightest.append(tuple([positions[k] for positions in ties]))
-        tightest += self._one_by_one(formula, unknown, true, failed)
-        return Outcome(
-            true, failed, [self._alive_at(formula, index) for index in tightest if with_margins and needed[index]]
-        )
-
-    def _one_by_one(self, formula: Term, unknown: Array, true: Array, failed: Array) -> list[Index]:
-        """Fills in `true` and `failed` with rising precision, and returns the place of the least margin."""
-        if not unknown.any():
-            return []
-        close: Array = np.zeros_like(unknown)
-        if formula.op in RELATIONS:
-            left, right = map(self.floats, formula.args)
-            width = np.maximum(left.hi, right.hi) - np.minimum(left.lo, right.lo)
-            close |= width <= 1e-10 * np.abs(left.hi) + 1e-14
-        statement, meter, margins = Statement((), formula), Meter(), []
-        for index in _indices(unknown):
-            if self.doubts.get(formula, 0) >= PATIENCE and close[index]:
-                continue
-            reading = judge(statement, self.point(index, formula), meter)
-            true[index], failed[index] = reading.status == "true", reading.fails
-            if reading.status == "undecided":
-                self.doubts[formula] = self.doubts.get(formula, 0) + 1
-            elif reading.links and (margin := reading.links[0].margin) is not None:
-                margins.append((ends(margin)[0], index))
-        return [min(margins)[1]] if margins else []
-
-    def _alive_at(self, formula: Term, index: Index) -> Index:
+    def alive_at(self, formula: Term, index: Index) -> Index:
         """A living point of the whole block with these values of the formula's variables."""
         pairs = zip(self.lines, index, strict=True)
         part = self.alive[
@@ -234,8 +144,12 @@ class Block:
         ]
         return tuple([int(k + more) for k, more in zip(index, first(part), strict=True)])
 
+    def exact(self, sides: Sequence[Term], points: tuple[Array, ...], varying: frozenset[Term]) -> list[Array]:
+        """Rational values at listed points, among which only the `varying` variables differ. Raises `NotRational`."""
+        self._operations = 0
+        return [self._exact(side, points, varying) for side in sides]
+
     def _exact(self, term: Term, points: tuple[Array, ...], varying: frozenset[Term]) -> Array:
-        """The term's rational values at listed points, among which only the `varying` variables differ."""
         shape = self._own(term)
         if term.free != varying:
             own = tuple(
@@ -277,13 +191,8 @@ def first(mask: Array) -> Index:
     return tuple(map(int, np.unravel_index(np.argmax(mask), mask.shape)))
 
 
-def _indices(mask: Array) -> Iterator[Index]:
+def indices(mask: Array) -> Iterator[Index]:
     return map(tuple, np.argwhere(mask).tolist())
-
-
-def _peeled(left: Term, right: Term) -> tuple[Term, Term]:
-    """Terms that compare as these do, wherever these are defined."""
-    return _peeled(*left.args, *right.args) if left.op == right.op and left.op in _INCREASING else (left, right)
 
 
 def _gathered(lo: Array, hi: Array) -> Floats:

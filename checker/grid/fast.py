@@ -13,6 +13,7 @@ from checker.grid.block import Block, first
 from checker.grid.floats import Array, ends_as_floats
 from checker.grid.judge import Meter, Reading, conjuncts, judge, measure
 from checker.grid.numbers import Point, closed, complexity
+from checker.grid.outcome import Outcome
 from checker.grid.report import GridReport
 from checker.kernel.evaluate import Evaluator, Undecided, Undefined
 from checker.kernel.interval import ends
@@ -53,7 +54,7 @@ class Sweep:
                 self.report.points += size(spans)
             elif size(spans) <= self.block:
                 with np.errstate(all="ignore"):
-                    self._run_arrays(Block(self.lines, spans, self.doubts), *left)
+                    self._run_arrays(Block(self.lines, spans), *left)
             else:
                 pending += [(half, *left) for half in reversed(halves(spans))]
         return self.report
@@ -100,9 +101,9 @@ class Sweep:
                 return
         uncertain = np.zeros(block.shape, bool)
         for hypothesis in hypotheses:
-            true, failed, _ = block.decide(hypothesis)
-            block.drop(failed if hypothesis in self.binding else ~true)
-            uncertain |= ~true
+            outcome = Outcome(block, hypothesis, self.doubts)
+            block.drop(outcome.failed if hypothesis in self.binding else ~outcome.true)
+            uncertain |= ~outcome.true
         self._count_undecided(block, block.alive & uncertain)
         block.drop(uncertain)
         self.report.points += int(np.count_nonzero(block.alive))
@@ -114,15 +115,15 @@ class Sweep:
                 break
             least = self.report.margin
             below = np.inf if least is None or least.link.op == "=" else ends_as_floats(least.value)[1]
-            true, failed, tightest = block.decide(link, True, below)
-            for index in tightest:
+            outcome = Outcome(block, link, self.doubts, below)
+            for index in outcome.tightest:
                 self._read(block.point(index))
-            failing = block.alive & failed
+            failing = block.alive & outcome.failed
             if failing.any():
                 self.report.failures += int(np.count_nonzero(failing))
                 self._read(min([block.point(index) for index in np.argwhere(failing)[:20].tolist()], key=complexity))
-            block.drop(failed)
-            undecided |= ~true
+            block.drop(outcome.failed)
+            undecided |= ~outcome.true
         self._count_undecided(block, block.alive & undecided)
 
     def _count_undecided(self, block: Block, mask: Array) -> None:

@@ -69,10 +69,14 @@ def where_defined(defined: Array, x: Floats) -> Floats:
     return x if np.all(defined) else Floats(np.where(defined, x.lo, np.nan), np.where(defined, x.hi, np.nan), x.whole)
 
 
+def are_defined(x: Floats, y: Floats) -> Array:
+    return (x.lo <= x.hi) & (y.lo <= y.hi)
+
+
 def compare(op: str, x: Floats, y: Floats, identical: bool = False) -> tuple[Array, Array]:
     """Where a relation is surely true, and where surely false. Either means that both sides are defined."""
     x, y = (y, x) if op[0] == ">" else (x, y)
-    defined = (x.lo <= x.hi) & (y.lo <= y.hi)
+    defined = are_defined(x, y)
     less, greater = defined & (x.hi < y.lo), defined & (x.lo > y.hi)
     at_most, at_least = (defined, defined) if identical else (defined & (x.hi <= y.lo), defined & (x.lo >= y.hi))
     if op in ("=", "!="):
