@@ -90,6 +90,7 @@ def main() -> None:
     statuses: list[int] = []
     atexit.register(_leave, statuses)  # first, so that it runs last
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads that nothing here uses
+    sys.stdout, sys.stderr = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None if it is closed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Greek name in an ASCII log
     try:

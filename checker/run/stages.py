@@ -17,7 +17,7 @@ from checker.run.result import Result
 
 STEPS_A_SECOND = 400  # of --timeout: the budget counts steps, so that a slow machine reaches the same verdict
 MOST_EFFORT = 400  # of the last search for a counterexample
-SETTLED_EFFORT = 2  # of that search where no proof was wanted: it finds nearly all that it ever finds within 1
+SHORT_EFFORT = 1  # of the search that comes before a long proof: nearly all that it ever finds, it finds by then
 FACT_SHARE = 4  # a fact is searched only to expose it, with this many times fewer steps
 FALSE_FACT = "the grid contradicts its proof, so a fact that the proof rests on is false"
 
@@ -60,8 +60,9 @@ def counterexample(result: Result, options: Options, effort: int) -> Certificate
 
 def thorough_counterexample(result: Result, options: Options) -> Certificate | None:
     """Where a proof was wanted and none was found, the claim may well be false."""
-    is_settled = options.grid_only or result.claim.is_fact or result.claim.expect == "checked"
-    effort = SETTLED_EFFORT if is_settled else min(max(3, int(4 * options.timeout)), MOST_EFFORT)
+    claim, effort = result.claim, min(max(3, int(4 * options.timeout)), MOST_EFFORT)
+    if options.grid_only or claim.is_fact or claim.expect == "checked":
+        effort = SHORT_EFFORT * (1 if claim.grid else 2)  # with a grid, the author has said where to look
     return counterexample(result, options, effort)
 
 
@@ -82,7 +83,9 @@ def proof(result: Result, options: Options) -> Certificate | None:
     from checker.search.prover import find_certificate
 
     steps = steps // FACT_SHARE if result.claim.is_fact else steps
-    attempt = find_certificate(result.claim, steps, witness, options.proofs, lambda: counterexample(result, options, 1))
+    attempt = find_certificate(
+        result.claim, steps, witness, options.proofs, lambda: counterexample(result, options, SHORT_EFFORT)
+    )
     if not result.claim.is_fact:
         result.stuck, result.advice = attempt.stuck, attempt.advice
     return attempt.certificate

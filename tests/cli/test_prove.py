@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -26,3 +28,11 @@ def test_prove_gives_the_verdict_and_says_which_names_are_integers(cli, argument
 def test_bad_input_says_what_to_write(cli, arguments, message):
     run = cli("prove", *arguments)
     assert run.exit_code == 2 and message in run.stderr
+
+
+def test_the_status_survives_the_quick_exit_and_a_closed_output():
+    command = [sys.executable, "-m", "checker", "prove", "x < 0"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()[0], done.stderr) == (1, "refuted", "")
+    closed = subprocess.run(command, stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (closed.returncode, closed.stderr) == (1, b"")
