@@ -116,8 +116,10 @@ def _candidates(node: Node, atom: Term) -> Iterator[tuple[int, str, dict[str, An
         yield 4, f"{atom.op}_below", {"x": x}
         if atom.op == "sin":
             yield 5, "sin_cubic", {"x": x}
+            yield 5, "sin_chord", {"x": x}
     elif atom.op == "cos":
         yield 4, "cos_quadratic", {"x": x}
+        yield 4, "cos_quartic", {"x": x}
     elif atom.op == "factorial":
         yield 3, "factorial_below", {"n": x}
         yield 4, "factorial_above", {"n": x}

@@ -15,6 +15,7 @@ _ESTIMATES = (
     ("binomial_above", 1, -1),
     ("binomial_below", 1, 1),
     ("binomial_power", 3, -1),
+    ("binomial_falling", 3, 1),
     ("binomial_total", 3, -1),
     ("binomial_entropy", 3, -1),
     ("binomial_entropy_below", 4, 1),

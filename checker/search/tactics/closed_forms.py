@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from checker.kernel.certificate import Rejected
+from checker.kernel.context import Context
 from checker.kernel.domain import derivative
 from checker.kernel.poly import Monomial, as_term, atoms, scaled
 from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
@@ -43,15 +47,41 @@ def _is_multiple(node: Node, model: Term, atom: Term) -> bool:
     return all((atom, 1) in m for m in p) and bool(p)
 
 
-def _telescoped(total: Term, k: Term, primitive: Term, side: int) -> Anchor:
+class _Primitive(NamedTuple):
+    """A function of k whose steps are near the terms of a sum. If it is an integral, then up to k less `shift`."""
+
+    term: Term
+    integral: Term | None = None
+    shift: int = 0
+
+
+def _telescoped(node: Node, total: Term, k: Term, primitive: _Primitive, side: int) -> Anchor:
     """The sum is above the change of the primitive if `side` is 1, and below it if it is -1."""
     first, last = total.args[1:3]
-    change = substitute(primitive, {k: last + 1}) - substitute(primitive, {k: first})
-    f, g = (apply("lambda", k, -side * term) for term in (instance(total, k), primitive))
-    return Anchor(change, 2, False, theorem("telescoping", first, last, f, g, then=0), side)
+    change = substitute(primitive.term, {k: last + 1}) - substitute(primitive.term, {k: first})
+    f, g = (apply("lambda", k, -side * term) for term in (instance(total, k), primitive.term))
+    proof = theorem("telescoping", first, last, f, g, then=0)
+    if primitive.integral is not None:  # across one step, the integrand stays on one side of the term
+        z, start = node.new_name("z"), k - primitive.shift
+        area = substitute(primitive.integral, {k: z}) - substitute(primitive.integral, {k: start})
+        lead = side * ((z - start) * instance(total, k) - area)
+        steps = apply("all", k, first, last, instance(f, k) <= instance(g, k + 1) - instance(g, k))
+        proof = have(steps, Plan("any_index", (k,), (Plan("monotone", (z, lead, start <= start + 1)),)), proof)
+    return Anchor(change, 2, False, proof, side)
 
 
-def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
+def _integral(node: Node, body: Term, k: Term, inner: Context) -> Term | None:
+    """A power of a linear function is integrated here: sympy is slow to load, and does not know it as exp(p*ln(k))."""
+    with suppress(Rejected):
+        reach = inner.canonical(body / derivative(body, k))
+        slope = inner.canonical(derivative(reach, k))
+        if k not in slope.free and node.samples.signs(slope + 1) in ({1}, {-1}):
+            return body * reach / (slope + 1)
+    node.context.meter.spend(3000)
+    return symbolic.antiderivative(body, k)
+
+
+def _primitives(node: Node, body: Term, k: Term, inner: Context) -> Iterator[_Primitive]:
     """Functions whose steps are near the body: exactly, as an integral is, or as a geometric series is."""
     ratio, _ = _growth(node, body, k)
     if k not in ratio.free and ratio is not ONE:  # a polynomial times a power is summed by parts
@@ -64,7 +94,7 @@ def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
             parts.append(factor * (-ratio) ** len(parts) / (ratio - 1) ** (len(parts) + 1))
             factor = node.context.canonical(substitute(factor, {k: k + 1}) - factor)
         if factor is ZERO:
-            yield ratio**k * apply("add", *parts)
+            yield _Primitive(ratio**k * apply("add", *parts))
             return
     if not operations(body).isdisjoint(ROUGH - {"factorial"}):
         return
@@ -72,12 +102,21 @@ def _primitives(node: Node, body: Term, k: Term) -> Iterator[Term]:
         t.op == "exp" and k in derivative(t.args[0], k).free for t in subterms(body) if "factorial" not in operations(t)
     )
     if size(body) <= 24 and not curved:
-        node.context.meter.spend(3000)
-        if operations(body).isdisjoint({"ln"}) and (exact := symbolic.antidifference(body, k)) is not None:
-            yield exact
-        if operations(body).isdisjoint({"factorial"}) and (integral := symbolic.antiderivative(body, k)) is not None:
-            yield from (substitute(integral, {k: k - shift}) for shift in (0, 1, mpq(1, 2)))
-    yield from (factor * body for factor in (-2, 1, -10))
+        if "ln" not in operations(body) and not _is_root_or_pole(body, k):
+            node.context.meter.spend(3000)
+            if (exact := symbolic.antidifference(body, k)) is not None:
+                yield _Primitive(exact)
+        if "factorial" not in operations(body) and (integral := _integral(node, body, k, inner)) is not None:
+            yield from (_Primitive(substitute(integral, {k: k - shift}), integral, shift) for shift in (0, 1))
+            yield _Primitive(substitute(integral, {k: k - mpq(1, 2)}))
+    yield from (_Primitive(factor * body) for factor in (-2, 1, -10))
+
+
+def _is_root_or_pole(body: Term, k: Term) -> bool:
+    """Such as sqrt(k) or 1/k^2, whose sums have no closed form."""
+    if body.op != "pow" or body.args[1].op != "num" or (body.args[1].value > 0 and body.args[1].value.denominator == 1):
+        return False
+    return operations(body.args[0]).isdisjoint(ROUGH) and k not in derivative(body.args[0], k).free
 
 
 def bounds(node: Node) -> Moves:
@@ -86,7 +125,8 @@ def bounds(node: Node) -> Moves:
         return  # which bound is needed shows once that is taken apart
     for total in _explicit(node):
         first, last = total.args[1:3]
-        body = node.context.ranging(k, total).canonical(instance(total, k))
+        inner = node.context.ranging(k, total)
+        body = inner.canonical(instance(total, k))
         ratio, _ = _growth(node, body, k)
         if ratio.free and k not in ratio.free and not node.context.shows(apply("!=", ratio, 1)):
             signs = node.samples.signs(ratio - 1)
@@ -95,15 +135,15 @@ def bounds(node: Node) -> Moves:
             else:
                 yield Move(3, split(equal(ratio, 1)))
         later: list[Move] = []
-        for primitive in _primitives(node, body, k):
-            step = substitute(primitive, {k: k + 1}) - primitive
-            for peeled in PEELED:
+        for primitive in _primitives(node, body, k, inner):
+            step = substitute(primitive.term, {k: k + 1}) - primitive.term
+            for peeled in PEELED if body.free == {k} else PEELED[:5]:  # with a parameter they do not add up to one
                 tail = over(total, first + peeled, last) if peeled else total
                 indices = node.samples.spread(tail, some=12)[0]
                 gaps = indices.of(substitute(body - step, {k: total.args[0]}))
                 sides = [side for side in (1, -1) if gaps and all(side * gap >= 0 for gap in gaps)]
                 head = over(total, first, first + peeled - 1)
-                found = [_telescoped(tail, k, primitive, side) for side in sides]
+                found = [_telescoped(node, tail, k, primitive, side) for side in sides]
                 if peeled:
                     there = node.samples.where(first + peeled - 1 <= last)
                     if any(not there.denies(_at(node, total, head + a.value)) for a in found if _helps(node, total, a)):
@@ -188,7 +228,7 @@ def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> It
     first, last = total.args[1:3]
     for name, end, guess in (("binomial_lower_tail", last, mpq(1, 2)), ("binomial_upper_tail", first, 2)):
         t = end.args[0] if end.op in ("floor", "ceil") else end
-        for z in (node.context.canonical(t * y / ((n - t) * x)), num(guess)):
+        for z in (*[node.context.canonical(t * y / (size * x)) for size in (n - t, n)], num(guess)):
             if node.samples.signs(z) == {1} and (
                 found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z)
             ):
@@ -219,11 +259,12 @@ def convergence(node: Node) -> Moves:
     if plan := _known_series(node, series):
         yield Move(0, plan)
     k = node.new_name("k", "int")
-    body, first = node.context.ranging(k, series).canonical(instance(series, k)), series.args[1]
+    inner = node.context.ranging(k, series)
+    body, first = inner.canonical(instance(series, k)), series.args[1]
     if not has_sequence(body):
         start = apply("sum", k, first, first + 12, body)
-        for primitive in _primitives(node, body, k):
-            rest = -substitute(primitive, {k: first + 3})
+        for primitive in _primitives(node, body, k, inner):
+            rest = -substitute(primitive.term, {k: first + 3})
             if node.samples.signs(rest) == {1}:
                 yield Move(
                     2, _bounded(series, node.context.canonical(apply("sum", k, first, first + 2, body) + 2 * rest), 0)

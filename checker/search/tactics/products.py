@@ -1,0 +1,47 @@
+"""The usual estimates of a product of factors near 1, tried before the normal form takes its logarithm apart."""
+
+from __future__ import annotations
+
+from checker.kernel.rules.goal import gap
+from checker.kernel.terms import Term, apply, instance, substitute
+from checker.search.algebra import outer_subterms
+from checker.search.plans import Move, Moves, Node, Plan, split
+from checker.search.tactics.anchors import Anchor
+from checker.search.tactics.substitution import Path
+from checker.search.tactics.sums import over, parted
+
+_ESTIMATES = (("product_above", -1), ("product_falling", 1), ("product_rising", 1), ("product_below", 1))
+PEELED = (1, 2, 4, 8)  # how many first factors may be kept as they are
+
+
+def estimates(node: Node) -> Moves:
+    margin = gap(node.formula)[0]
+    for product in [term for term in outer_subterms(margin) if term.op == "prod"][:2]:
+        path = Path(node, product)
+        path.function = substitute(margin, {product: path.z})
+        path.take_as_it_is()
+        plans = [plan for anchor in _anchors(node, product) for _, plan in path.from_anchor(anchor)]
+        yield from (Move(1, plan) for plan in plans)
+        first, last = product.args[1:3]
+        for cut in [first + (peeled - 1) for peeled in PEELED if not plans and not first.free]:
+            head, there = over(product, first, cut), node.samples.where(cut <= last)
+            bounds = [head * anchor.value for anchor in _anchors(node, over(product, cut + 1, last)) if there.size]
+            if any(not there.denies(node.like(path.at(bound))) for bound in bounds if _helps(node, path, bound)):
+                joined, proof = parted(product, cut)
+                yield Move(2, split(cut <= last, Plan("rewrite", (product, joined), (proof, 0))))
+                break
+
+
+def _helps(node: Node, path: Path, bound: Term) -> bool:
+    """Whether the bound leaves less of a margin than there is."""
+    return 1 in node.samples.signs(path.at(path.target) - path.at(bound))
+
+
+def _anchors(node: Node, product: Term) -> list[Anchor]:
+    k, (first, last) = node.new_name("k", "int"), product.args[1:3]
+    excess = apply("lambda", k, node.context.ranging(k, product).canonical(instance(product, k) - 1))
+    return [
+        Anchor(found[0].args[side < 0], 1, False, found[1], side)
+        for name, side in _ESTIMATES
+        if (found := node.lemma(name, then=0, a=first, b=last, u=excess))
+    ]
