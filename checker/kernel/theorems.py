@@ -117,5 +117,6 @@ THEOREMS = {
         a <= b,
     ),
     "geometric_series": _theorem("the geometric series", sums_to(series(0, x**k), 1 / (1 - x)), x > -1, x < 1),
+    "basel": _theorem("Euler's sum of the inverse squares", sums_to(series(1, 1 / k**2), PI**2 / 6)),
     "exp_series": _theorem("the series of exp", sums_to(series(0, x**k / factorial(k)), exp(x))),
 }

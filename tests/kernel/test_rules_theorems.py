@@ -40,7 +40,9 @@ def instances(statement):
     if endless and not sequences:  # a power series, near 0, against its first terms
         series, value = next(term.args for term in subterms(statement.conclusion) if term.op == "=")
         small = [apply("abs", name) <= num(1) / 2 for name in statement.variables]
-        yield Statement((*small, *statement.hypotheses), apply("abs", finite(series) - value) <= num(1) / 100)
+        tail = 0 if small else num(2) / (2 * SIZE + 1)  # of the inverse squares, by the midpoint rule
+        error = apply("abs", finite(series) + tail - value)
+        yield Statement((*small, *statement.hypotheses), error <= num(1) / (100 if small else 10_000))
 
 
 @pytest.mark.parametrize("name", THEOREMS)

@@ -23,6 +23,7 @@ from checker.search.tactics import (
     products,
     simplify,
     substitution,
+    summands,
     sums,
     transforms,
 )
@@ -62,6 +63,10 @@ def _has_plain_product(node: Node) -> bool:
     return any(term.args[-1].free == {term.args[0]} for term in products)
 
 
+def _bounds(op: str) -> Callable[[Node], bool]:
+    return _holding(op, among=lambda node: node.is_inequality)
+
+
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (
@@ -82,9 +87,11 @@ TACTICS = (
     Tactic(linear.by_one_fact),
     Tactic(generalise.subterm, 0, _relation),
     Tactic(closed_forms.theorems, 1, _holding("sum")),
+    Tactic(closed_forms.partial_sums, 1, _bounds("sum")),
     Tactic(limits.parameter_cases, 0, lambda node: _under_limit(node) and node.is_inequality),
     Tactic(binomials.estimates, 1),
-    Tactic(products.estimates, 1, _holding("prod", among=lambda node: node.is_inequality)),
+    Tactic(summands.binomials, 2, _bounds("sum")),
+    Tactic(products.estimates, 1, _bounds("prod")),
     Tactic(integers.induction, 3, _holding("sum", "prod", among=_is("="))),
     Tactic(integers.induction, 3, _has_plain_product),
     Tactic(simplify.side_conditions, 0, _relation),
@@ -94,9 +101,11 @@ TACTICS = (
     Tactic(limits.growth),
     Tactic(linear.clash, 0, _always),
     Tactic(integers.rounding),
-    Tactic(sums.termwise, 1, _holding("sum", among=lambda node: node.is_inequality)),
+    Tactic(sums.termwise, 1, _bounds("sum")),
     Tactic(simplify.powers_in_sums, 0, _holding(*_SUMS)),
     Tactic(closed_forms.bounds, 1, _holding("sum")),
+    Tactic(summands.reversal, 1, _holding("sum")),
+    Tactic(summands.estimates, 2, _bounds("sum")),
     Tactic(transforms.product_logarithms, 0, lambda node: not _under_limit(node) and node.is_inequality),
     Tactic(simplify.pieces, 0, _relation),
     Tactic(cones.differences, 5, lambda node: node.is_inequality and not _under_limit(node)),
@@ -119,7 +128,7 @@ TACTICS = (
     Tactic(integers.exhaust, 1, _arithmetic),
     Tactic(sums.empty_or_not, 2, _holding(*_SUMS)),
     Tactic(integers.induction, 3, _arithmetic),
-    Tactic(sums.estimates, 3, _holding("sum", among=lambda node: node.is_inequality)),
+    Tactic(sums.estimates, 3, _bounds("sum")),
     Tactic(sums.cauchy_schwarz, 3, _holding("sum")),
     Tactic(integers.small_cases, 2, _relation),
     Tactic(linear.products, 5),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checker.kernel.rules.goal import gap
-from checker.kernel.terms import Term, substitute
+from checker.kernel.terms import Term
 from checker.search.algebra import operations, outer_subterms, size
 from checker.search.plans import Move, Moves, Node, have
 from checker.search.tactics.anchors import Anchor
@@ -28,9 +28,7 @@ def estimates(node: Node) -> Moves:
         return
     for binomial in [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]:
         n, k = binomial.args
-        path = Path(node, binomial)
-        path.function = substitute(margin, {binomial: path.z})
-        path.take_as_it_is()
+        path = Path.as_written(node, binomial)
         for anchor in _anchors(node, n, k):
             for _, plan in path.from_anchor(anchor):
                 needed = [link for link in (k <= n, k >= 0) if not node.context.shows(link) and node.hopeful(link)]

@@ -12,9 +12,9 @@ from checker.kernel.certificate import Rejected
 from checker.kernel.context import Context
 from checker.kernel.domain import derivative
 from checker.kernel.poly import Monomial, as_term, atoms, scaled
-from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
+from checker.kernel.terms import ONE, PI, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
 from checker.search import symbolic
-from checker.search.algebra import ROUGH, by_dependence, operations, quotient, size
+from checker.search.algebra import ROUGH, by_dependence, operations, parts, quotient, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
 from checker.search.samples import has_sequence
 from checker.search.tactics.anchors import Anchor
@@ -70,53 +70,52 @@ def _telescoped(node: Node, total: Term, k: Term, primitive: _Primitive, side: i
     return Anchor(change, 2, False, proof, side)
 
 
-def _integral(node: Node, body: Term, k: Term, inner: Context) -> Term | None:
-    """A power of a linear function is integrated here: sympy is slow to load, and does not know it as exp(p*ln(k))."""
-    with suppress(Rejected):
-        reach = inner.canonical(body / derivative(body, k))
-        slope = inner.canonical(derivative(reach, k))
-        if k not in slope.free and node.samples.signs(slope + 1) in ({1}, {-1}):
-            return body * reach / (slope + 1)
-    node.context.meter.spend(3000)
-    return symbolic.antiderivative(body, k)
+def _power_integral(node: Node, body: Term, k: Term, inner: Context) -> Term | None:
+    """Of a power of a linear function. sympy is slow to load, and does not know a power as exp(p*ln(k))."""
+    for base in [part for part in subterms(body) if part is k or (part.op == "add" and k in part.free)]:
+        with suppress(Rejected):
+            slope = derivative(base, k)
+            exponent = inner.canonical(derivative(body, k) * base / (slope * body))
+            if k not in slope.free | exponent.free and node.samples.signs(exponent + 1) in ({1}, {-1}):
+                return body * base / (slope * (exponent + 1))
+    return None
 
 
 def _primitives(node: Node, body: Term, k: Term, inner: Context) -> Iterator[_Primitive]:
     """Functions whose steps are near the body: exactly, as an integral is, or as a geometric series is."""
     ratio, _ = _growth(node, body, k)
     if k not in ratio.free and ratio is not ONE:  # a polynomial times a power is summed by parts
-        factor, parts = node.context.canonical(body / ratio**k), list[Term]()
+        factor, pieces = node.context.canonical(body / ratio**k), list[Term]()
         while (
             factor is not ZERO
-            and len(parts) < 5
+            and len(pieces) < 5
             and all(k not in a.free or a is k for a in atoms(node.context.poly(factor)))
         ):
-            parts.append(factor * (-ratio) ** len(parts) / (ratio - 1) ** (len(parts) + 1))
+            pieces.append(factor * (-ratio) ** len(pieces) / (ratio - 1) ** (len(pieces) + 1))
             factor = node.context.canonical(substitute(factor, {k: k + 1}) - factor)
         if factor is ZERO:
-            yield _Primitive(ratio**k * apply("add", *parts))
+            yield _Primitive(ratio**k * apply("add", *pieces))
             return
     if not operations(body).isdisjoint(ROUGH - {"factorial"}):
         return
     curved = any(
         t.op == "exp" and k in derivative(t.args[0], k).free for t in subterms(body) if "factorial" not in operations(t)
     )
-    if size(body) <= 24 and not curved:
-        if "ln" not in operations(body) and not _is_root_or_pole(body, k):
-            node.context.meter.spend(3000)
-            if (exact := symbolic.antidifference(body, k)) is not None:
-                yield _Primitive(exact)
-        if "factorial" not in operations(body) and (integral := _integral(node, body, k, inner)) is not None:
-            yield from (_Primitive(substitute(integral, {k: k - shift}), integral, shift) for shift in (0, 1))
-            yield _Primitive(substitute(integral, {k: k - mpq(1, 2)}))
+    integral, is_short = _power_integral(node, body, k, inner), size(body) <= 24 and not curved
+    if is_short and (integral is None or all(t.op != "pow" or _is_natural(t.args[1]) for t in subterms(body))):
+        node.context.meter.spend(3000)
+        if "ln" not in operations(body) and (exact := symbolic.antidifference(body, k)) is not None:
+            yield _Primitive(exact)
+    if is_short and integral is None and "factorial" not in operations(body):
+        integral = symbolic.antiderivative(body, k)
+    if integral is not None:
+        yield from (_Primitive(substitute(integral, {k: k - shift}), integral, shift) for shift in (0, 1))
+        yield _Primitive(substitute(integral, {k: k - mpq(1, 2)}))
     yield from (_Primitive(factor * body) for factor in (-2, 1, -10))
 
 
-def _is_root_or_pole(body: Term, k: Term) -> bool:
-    """Such as sqrt(k) or 1/k^2, whose sums have no closed form."""
-    if body.op != "pow" or body.args[1].op != "num" or (body.args[1].value > 0 and body.args[1].value.denominator == 1):
-        return False
-    return operations(body.args[0]).isdisjoint(ROUGH) and k not in derivative(body.args[0], k).free
+def _is_natural(exponent: Term) -> bool:
+    return exponent.op == "num" and exponent.value >= 0 and exponent.value.denominator == 1
 
 
 def bounds(node: Node) -> Moves:
@@ -228,7 +227,7 @@ def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> It
     first, last = total.args[1:3]
     for name, end, guess in (("binomial_lower_tail", last, mpq(1, 2)), ("binomial_upper_tail", first, 2)):
         t = end.args[0] if end.op in ("floor", "ceil") else end
-        for z in (*[node.context.canonical(t * y / (size * x)) for size in (n - t, n)], num(guess)):
+        for z in (*[node.context.canonical(t * y / (rest * x)) for rest in (n - t, n)], num(guess)):
             if node.samples.signs(z) == {1} and (
                 found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z)
             ):
@@ -237,7 +236,7 @@ def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> It
 
 
 def _known_series(node: Node, series: Term) -> Plan | None:
-    """Assumes that it converges, and its value, if it is a multiple of the tail of a geometric series or of exp's."""
+    """Assumes that it converges, and its value, if it is a multiple of the tail of a series that a theorem sums."""
     context, k, first = node.context, node.new_name("k", "int"), node.context.canonical(apply("ceil", series.args[1]))
     inner = context.ranging(k, series)
     x, _ = _growth(node, inner.canonical(instance(series, k)), k)
@@ -247,7 +246,28 @@ def _known_series(node: Node, series: Term) -> Plan | None:
         if k not in factor.free | x.free and node.hopeful(first >= 0):
             scaling = theorem("series_affine", ZERO, first, ZERO, apply("lambda", k, model), factor, then=0)
             return theorem(name, x, then=scaling)
+    factor = inner.canonical(instance(series, k) * k**2)
+    if k not in factor.free and node.hopeful(first >= 1):
+        return theorem(
+            "basel", then=theorem("series_affine", ONE, first, ZERO, apply("lambda", k, 1 / k**2), factor, then=0)
+        )
     return None
+
+
+def partial_sums(node: Node) -> Moves:
+    """Positive terms of a series that a theorem sums are below its sum, however tight that is."""
+    k = node.new_name("k", "int")
+    for total in _explicit(node):
+        first, last = total.args[1:3]
+        x, end = _growth(node, instance(total, k), k)[0], last + 1 if node.strict else last
+        known = [(apply("sum", k, 0, end, x**k / apply("factorial", k)), apply("exp", x), "exp_series", [x])]
+        known += [(apply("sum", k, 1, end, 1 / k**2), PI**2 / 6, "basel", [])] * (PI in parts(node.term))
+        for model, value, name, values in known:
+            said = model <= value
+            if k not in x.free and _is_multiple(node, over(model, first, last), total) and node.hopeful(x >= 0):
+                below = theorem("series_above", *model.args[1:3], entries_of(model), then=0)
+                use = have(said, theorem(name, *values, then=below))
+                yield from _brought_in(node, total, model, said, use)
 
 
 def _bounded(series: Term, bound: Term, then: Premise) -> Plan:

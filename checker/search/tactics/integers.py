@@ -18,7 +18,7 @@ MOST_VALUES = 48
 def rounding(node: Node) -> Moves:
     """A whole number above -1 is at least 0."""
     varying = {m: c for m, c in node.poly.items() if m}
-    if not varying or not any(atom.op in ("floor", "ceil", "mod") for atom in node.atoms):
+    if not varying or not any(atom.op in ("floor", "ceil", "mod") for atom in node.subterms):
         return
     unit = abs(content(varying))
     whole, level = scaled(varying, 1 / unit), -node.poly.get((), mpq(0)) / unit
@@ -99,6 +99,14 @@ def _last_terms_apart(statement: Term, k: Term) -> Premise:
     return plan
 
 
+def _only_loses(node: Node, target: Term) -> bool:
+    """The target only ends sums, and each further term narrows the margin: the step would need more than it gets."""
+    sums = [atom for atom in node.atoms if target in atom.free]
+    if not node.is_inequality or any(atom.op != "sum" or target in atom.args[3].free for atom in sums):
+        return False
+    return node.samples.signs(substitute(node.term, {target: target + 1}) - node.term) == {-1}
+
+
 def induction(node: Node) -> Moves:
     """On a variable that counts something: the length of a sum, a factorial, or a power."""
     counting = ("factorial", "sum", "prod", "exp", "pow", "gcd", "at", "mod")
@@ -118,6 +126,8 @@ def induction(node: Node) -> Moves:
             if not side or not node.context.whole(start):
                 continue
             if not node.hopeful(substitute(node.formula, {target: start})):
+                continue
+            if side > 0 and _only_loses(node, target):
                 continue
             moving, first, last = (k, start, target) if side > 0 else (start - k, num(0), start - target)
             statement = substitute(node.formula, {target: moving})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checker.kernel.rules.goal import gap
-from checker.kernel.terms import Term, apply, instance, substitute
+from checker.kernel.terms import Term, apply, instance
 from checker.search.algebra import outer_subterms
 from checker.search.plans import Move, Moves, Node, Plan, split
 from checker.search.tactics.anchors import Anchor
@@ -17,9 +17,7 @@ PEELED = (1, 2, 4, 8)  # how many first factors may be kept as they are
 def estimates(node: Node) -> Moves:
     margin = gap(node.formula)[0]
     for product in [term for term in outer_subterms(margin) if term.op == "prod"][:2]:
-        path = Path(node, product)
-        path.function = substitute(margin, {product: path.z})
-        path.take_as_it_is()
+        path = Path.as_written(node, product)
         plans = [plan for anchor in _anchors(node, product) for _, plan in path.from_anchor(anchor)]
         yield from (Move(1, plan) for plan in plans)
         first, last = product.args[1:3]

@@ -11,7 +11,7 @@ from gmpy2 import is_nan, mpfr
 
 from checker.kernel.domain import derivative
 from checker.kernel.poly import Poly, as_term, monomial_term
-from checker.kernel.rules.goal import positive
+from checker.kernel.rules.goal import gap, positive
 from checker.kernel.terms import FORMULAS, ONE, SEQUENCES, ZERO, Term, apply, fresh, num, ordered, substitute, subterms
 from checker.search.algebra import ROUGH, by_dependence, by_power, contains, factorised, parts, replaced, roots, size
 from checker.search.plans import Move, Moves, Node, Plan, Premise, combine, split
@@ -30,6 +30,14 @@ class Path:
         self.node, self.target = node, target
         self.z = fresh("z", "real", node.scene.variables | node.formula.free)
         self.function = replaced(node.term, target, self.z) if function is None else function
+
+    @staticmethod
+    def as_written(node: Node, target: Term) -> Path:
+        """For a target that the normal form would take apart."""
+        path = Path(node, target, ZERO)
+        path.function = substitute(gap(node.formula)[0], {target: path.z})
+        path.take_as_it_is()
+        return path
 
     def take_as_it_is(self) -> None:
         """The function is not the normal form's, so nothing is read off that."""
