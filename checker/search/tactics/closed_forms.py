@@ -52,7 +52,7 @@ class _Primitive(NamedTuple):
 
     term: Term
     integral: Term | None = None
-    shift: int = 0
+    shift: mpq = mpq(0)
 
 
 def _telescoped(node: Node, total: Term, k: Term, primitive: _Primitive, side: int) -> Anchor:
@@ -63,10 +63,12 @@ def _telescoped(node: Node, total: Term, k: Term, primitive: _Primitive, side: i
     proof = theorem("telescoping", first, last, f, g, then=0)
     if primitive.integral is not None:  # across one step, the integrand stays on one side of the term
         z, start = node.new_name("z"), k - primitive.shift
-        area = substitute(primitive.integral, {k: z}) - substitute(primitive.integral, {k: start})
-        lead = side * ((z - start) * instance(total, k) - area)
+        # The step grows from its start, or from its middle: there only the two halves together stay on one side.
+        low, move = (start, start <= start + 1) if primitive.shift.denominator == 1 else (2 * k - z, k <= start + 1)
+        area = substitute(primitive.integral, {k: z}) - substitute(primitive.integral, {k: low})
+        lead = side * ((z - low) * instance(total, k) - area)
         steps = apply("all", k, first, last, instance(f, k) <= instance(g, k + 1) - instance(g, k))
-        proof = have(steps, Plan("any_index", (k,), (Plan("monotone", (z, lead, start <= start + 1)),)), proof)
+        proof = have(steps, Plan("any_index", (k,), (Plan("monotone", (z, lead, move)),)), proof)
     return Anchor(change, 2, False, proof, side)
 
 
@@ -77,7 +79,9 @@ def _power_integral(node: Node, body: Term, k: Term, inner: Context) -> Term | N
             slope = derivative(base, k)
             exponent = inner.canonical(derivative(body, k) * base / (slope * body))
             if k not in slope.free | exponent.free and node.samples.signs(exponent + 1) in ({1}, {-1}):
-                return body * base / (slope * (exponent + 1))
+                factor, raised = inner.canonical(body / base**exponent), inner.canonical(exponent + 1)
+                if k not in factor.free:
+                    return factor * base**raised / (slope * raised)  # as a power, it may have a value at 0
     return None
 
 
@@ -109,8 +113,8 @@ def _primitives(node: Node, body: Term, k: Term, inner: Context) -> Iterator[_Pr
     if is_short and integral is None and "factorial" not in operations(body):
         integral = symbolic.antiderivative(body, k)
     if integral is not None:
-        yield from (_Primitive(substitute(integral, {k: k - shift}), integral, shift) for shift in (0, 1))
-        yield _Primitive(substitute(integral, {k: k - mpq(1, 2)}))
+        for shift in (mpq(0), mpq(1), mpq(1, 2)):
+            yield _Primitive(substitute(integral, {k: k - shift}), integral, shift)
     yield from (_Primitive(factor * body) for factor in (-2, 1, -10))
 
 
@@ -227,7 +231,12 @@ def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> It
     first, last = total.args[1:3]
     for name, end, guess in (("binomial_lower_tail", last, mpq(1, 2)), ("binomial_upper_tail", first, 2)):
         t = end.args[0] if end.op in ("floor", "ceil") else end
-        for z in (*[node.context.canonical(t * y / (rest * x)) for rest in (n - t, n)], num(guess)):
+        # The best tilt; the one that makes the bound a power, as Sauer's or Poisson's; and a plain one.
+        simple = t * y / (n * x) if guess < 1 else t * (x + y) / (n * x)
+        best, simple = node.context.canonical(t * y / ((n - t) * x)), node.context.canonical(simple)
+        if not node.hopeful(simple <= 1 if guess < 1 else simple >= 1):
+            simple = apply("min" if guess < 1 else "max", 1, simple)
+        for z in (best, simple, num(guess)):
             if node.samples.signs(z) == {1} and (
                 found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z)
             ):
@@ -248,9 +257,8 @@ def _known_series(node: Node, series: Term) -> Plan | None:
             return theorem(name, x, then=scaling)
     factor = inner.canonical(instance(series, k) * k**2)
     if k not in factor.free and node.hopeful(first >= 1):
-        return theorem(
-            "basel", then=theorem("series_affine", ONE, first, ZERO, apply("lambda", k, 1 / k**2), factor, then=0)
-        )
+        scaling = theorem("series_affine", ONE, first, ZERO, apply("lambda", k, 1 / k**2), factor, then=0)
+        return theorem("basel", then=scaling)
     return None
 
 

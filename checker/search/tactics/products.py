@@ -1,4 +1,4 @@
-"""The usual estimates of a product of factors near 1, tried before the normal form takes its logarithm apart."""
+"""The usual estimates of a product, tried before the normal form takes its logarithm apart."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from checker.search.algebra import outer_subterms
 from checker.search.plans import Move, Moves, Node, Plan, split
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import Path
-from checker.search.tactics.sums import over, parted
+from checker.search.tactics.sums import entries_of, over, parted
 
 _ESTIMATES = (("product_above", -1), ("product_falling", 1), ("product_rising", 1), ("product_below", 1))
 PEELED = (1, 2, 4, 8)  # how many first factors may be kept as they are
@@ -19,7 +19,7 @@ def estimates(node: Node) -> Moves:
     for product in [term for term in outer_subterms(margin) if term.op == "prod"][:2]:
         path = Path.as_written(node, product)
         plans = [plan for anchor in _anchors(node, product) for _, plan in path.from_anchor(anchor)]
-        yield from (Move(1, plan) for plan in plans)
+        yield from (Move(1, plan) for plan in plans[:3])
         first, last = product.args[1:3]
         for cut in [first + (peeled - 1) for peeled in PEELED if not plans and not first.free]:
             head, there = over(product, first, cut), node.samples.where(cut <= last)
@@ -38,8 +38,11 @@ def _helps(node: Node, path: Path, bound: Term) -> bool:
 def _anchors(node: Node, product: Term) -> list[Anchor]:
     k, (first, last) = node.new_name("k", "int"), product.args[1:3]
     excess = apply("lambda", k, node.context.ranging(k, product).canonical(instance(product, k) - 1))
+    uses = [(name, side, {"u": excess}) for name, side in _ESTIMATES]
+    for name, side in (("factors_above", -1), ("factors_below", 1)):
+        uses += [(name, side, {"x": entries_of(product), "c": instance(product, end)}) for end in (first, last)]
     return [
         Anchor(found[0].args[side < 0], 1, False, found[1], side)
-        for name, side in _ESTIMATES
-        if (found := node.lemma(name, then=0, a=first, b=last, u=excess))
+        for name, side, values in uses
+        if (found := node.lemma(name, then=0, a=first, b=last, **values))
     ]
