@@ -11,7 +11,7 @@ from checker.kernel.poly import Monomial, Poly, as_term, monomial_term, plus, sc
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import PI, E, Term, apply, num
 from checker.search.algebra import by_power, contains, operations, roots
-from checker.search.plans import BOUNDS, Node, Premise, split, theorem
+from checker.search.plans import BOUNDS, Node, Premise, have, split, theorem
 
 
 class Anchor(NamedTuple):
@@ -59,9 +59,9 @@ def defining(node: Node, atom: Term) -> Iterator[Anchor]:
         yield Anchor(x, 1, False, proof, side)
         yield Anchor(x + side, 1, True, proof, -side)
         if atom.op == "ceil" and node.samples.affirms(x >= 1):
-            yield Anchor(2 * x, 3, False, 0, -1)
+            yield Anchor(2 * x, 3, False, have(x >= 1, 0, theorem("ceil", x, then=0)), -1)
         if atom.op == "floor" and node.samples.affirms(x >= 1):
-            yield Anchor(x / 2, 3, False, 0, 1)
+            yield Anchor(x / 2, 3, False, have(x >= 1, 0, theorem("floor", x, then=have(atom > 0))), 1)
     elif atom.op in ("min", "max"):
         compared: Premise = split(atom.args[0] <= atom.args[1], BOUNDS, BOUNDS) if len(atom.args) == 2 else 0
         for value in atom.args:

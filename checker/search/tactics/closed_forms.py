@@ -16,7 +16,7 @@ from checker.kernel.terms import ONE, PI, ZERO, Term, all_of, apply, equal, inst
 from checker.search import symbolic
 from checker.search.algebra import ROUGH, by_dependence, operations, parts, quotient, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
-from checker.search.samples import has_sequence
+from checker.search.samples import Samples, has_sequence
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import moves_to
 from checker.search.tactics.sums import by_parts, entries_of, over, parted
@@ -72,21 +72,25 @@ def _telescoped(node: Node, total: Term, k: Term, primitive: _Primitive, side: i
     return Anchor(change, 2, False, proof, side)
 
 
-def _power_integral(node: Node, body: Term, k: Term, inner: Context) -> Term | None:
+def _power_integral(body: Term, k: Term, inner: Context, indices: Samples) -> Term | None:
     """Of a power of a linear function. sympy is slow to load, and does not know a power as exp(p*ln(k))."""
     for base in [part for part in subterms(body) if part is k or (part.op == "add" and k in part.free)]:
         with suppress(Rejected):
             slope = derivative(base, k)
             exponent = inner.canonical(derivative(body, k) * base / (slope * body))
-            if k not in slope.free | exponent.free and node.samples.signs(exponent + 1) in ({1}, {-1}):
-                factor, raised = inner.canonical(body / base**exponent), inner.canonical(exponent + 1)
-                if k not in factor.free:
-                    return factor * base**raised / (slope * raised)  # as a power, it may have a value at 0
+            if k in slope.free | exponent.free or k in (factor := inner.canonical(body / base**exponent)).free:
+                continue
+            if (raised := inner.canonical(exponent + 1)) is ZERO:
+                return factor * apply("ln", -base if -1 in indices.signs(base) else base) / slope
+            if indices.signs(raised) in ({1}, {-1}):
+                return factor * base**raised / (slope * raised)  # as a power, it may have a value at 0
     return None
 
 
-def _primitives(node: Node, body: Term, k: Term, inner: Context) -> Iterator[_Primitive]:
+def _primitives(node: Node, total: Term, k: Term) -> Iterator[_Primitive]:
     """Functions whose steps are near the body: exactly, as an integral is, or as a geometric series is."""
+    inner = node.context.ranging(k, total)
+    body = inner.canonical(instance(total, k))
     ratio, _ = _growth(node, body, k)
     if k not in ratio.free and ratio is not ONE:  # a polynomial times a power is summed by parts
         factor, pieces = node.context.canonical(body / ratio**k), list[Term]()
@@ -105,7 +109,8 @@ def _primitives(node: Node, body: Term, k: Term, inner: Context) -> Iterator[_Pr
     curved = any(
         t.op == "exp" and k in derivative(t.args[0], k).free for t in subterms(body) if "factorial" not in operations(t)
     )
-    integral, is_short = _power_integral(node, body, k, inner), size(body) <= 24 and not curved
+    indices = node.samples.spread(Term(total.op, (k, *total.args[1:-1], body)), some=12)[0]
+    integral, is_short = _power_integral(body, k, inner, indices), size(body) <= 24 and not curved
     if is_short and (integral is None or all(t.op != "pow" or _is_natural(t.args[1]) for t in subterms(body))):
         node.context.meter.spend(3000)
         if "ln" not in operations(body) and (exact := symbolic.antidifference(body, k)) is not None:
@@ -128,8 +133,7 @@ def bounds(node: Node) -> Moves:
         return  # which bound is needed shows once that is taken apart
     for total in _explicit(node):
         first, last = total.args[1:3]
-        inner = node.context.ranging(k, total)
-        body = inner.canonical(instance(total, k))
+        body = node.context.ranging(k, total).canonical(instance(total, k))
         ratio, _ = _growth(node, body, k)
         if ratio.free and k not in ratio.free and not node.context.shows(apply("!=", ratio, 1)):
             signs = node.samples.signs(ratio - 1)
@@ -138,7 +142,7 @@ def bounds(node: Node) -> Moves:
             else:
                 yield Move(3, split(equal(ratio, 1)))
         later: list[Move] = []
-        for primitive in _primitives(node, body, k, inner):
+        for primitive in _primitives(node, total, k):
             step = substitute(primitive.term, {k: k + 1}) - primitive.term
             for peeled in PEELED if body.free == {k} else PEELED[:5]:  # with a parameter they do not add up to one
                 tail = over(total, first + peeled, last) if peeled else total
@@ -287,11 +291,10 @@ def convergence(node: Node) -> Moves:
     if plan := _known_series(node, series):
         yield Move(0, plan)
     k = node.new_name("k", "int")
-    inner = node.context.ranging(k, series)
-    body, first = inner.canonical(instance(series, k)), series.args[1]
+    body, first = node.context.ranging(k, series).canonical(instance(series, k)), series.args[1]
     if not has_sequence(body):
         start = apply("sum", k, first, first + 12, body)
-        for primitive in _primitives(node, body, k, inner):
+        for primitive in _primitives(node, series, k):
             rest = -substitute(primitive.term, {k: first + 3})
             if node.samples.signs(rest) == {1}:
                 yield Move(

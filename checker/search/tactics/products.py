@@ -14,19 +14,27 @@ _ESTIMATES = (("product_above", -1), ("product_falling", 1), ("product_rising", 
 PEELED = (1, 2, 4, 8)  # how many first factors may be kept as they are
 
 
+def _paths(node: Node) -> list[Path]:
+    products = [term for term in outer_subterms(gap(node.formula)[0]) if term.op == "prod"]
+    return [Path.as_written(node, product) for product in products[:2]]
+
+
 def estimates(node: Node) -> Moves:
-    margin = gap(node.formula)[0]
-    for product in [term for term in outer_subterms(margin) if term.op == "prod"][:2]:
-        path = Path.as_written(node, product)
-        plans = [plan for anchor in _anchors(node, product) for _, plan in path.from_anchor(anchor)]
+    for path in _paths(node):
+        plans = [plan for anchor in _anchors(node, path.target) for _, plan in path.from_anchor(anchor)]
         yield from (Move(1, plan) for plan in plans[:3])
-        first, last = product.args[1:3]
-        for cut in [first + (peeled - 1) for peeled in PEELED if not plans and not first.free]:
+
+
+def first_factors(node: Node) -> Moves:
+    """The estimates lose most on the first factors."""
+    for path in _paths(node):
+        product, (first, last) = path.target, path.target.args[1:3]
+        for cut in [first + (peeled - 1) for peeled in PEELED if not first.free and last.free]:
             head, there = over(product, first, cut), node.samples.where(cut <= last)
             bounds = [head * anchor.value for anchor in _anchors(node, over(product, cut + 1, last)) if there.size]
             if any(not there.denies(node.like(path.at(bound))) for bound in bounds if _helps(node, path, bound)):
                 joined, proof = parted(product, cut)
-                yield Move(2, split(cut <= last, Plan("rewrite", (product, joined), (proof, 0))))
+                yield Move(1, split(cut <= last, Plan("rewrite", (product, joined), (proof, 0))))
                 break
 
 

@@ -96,9 +96,8 @@ class Path:
         soft = limit is not None and limit.variable in rest.free and target not in (limit.variable, limit.constant)
         if (-1 in signs and not soft) or _undefined(samples, rest, node.term):
             return
-        apart = (
-            node.strict and (anchor.strict or 0 in signs) and (anchor.strict or 0 not in samples.signs(target - value))
-        )
+        is_tight = 0 in signs and not (soft and node.context.poly(rest))  # far out, a small margin is rounded away
+        apart = node.strict and (anchor.strict or (is_tight and 0 not in samples.signs(target - value)))
         if node.strict and 0 in signs and not apart and not soft:
             return
         if self.coefficient is not None:

@@ -61,10 +61,12 @@ def _compared(node: Node, bodies: Bodies) -> Moves:
             lead = instance(total, k) - body
             if len(sides := indices.signs(lead) - {0}) != 1 or size(body) > 60 or offered == MOST_OFFERED:
                 continue
-            side = sides.pop()
+            side, other = sides.pop(), apply("sum", k, first, last, body)
+            if not node.hopeful(node.like(path.at(other))):  # under a limit too, or every guess would be followed
+                continue
             apart = apply("sum", k, first, last, lead if side > 0 else -lead)
             proof = combine(apart, (apart >= 0, nonnegative(apart)))
-            for _, plan in path.from_anchor(Anchor(apply("sum", k, first, last, body), 0, False, proof, side)):
+            for _, plan in path.from_anchor(Anchor(other, 0, False, proof, side)):
                 yield Move(2 + offered, plan)
                 offered += 1
 

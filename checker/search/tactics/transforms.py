@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.kernel.poly import Poly, as_term, monomial_term, plus, scaled
+from checker.kernel.poly import Poly, as_term, atoms, monomial_term, plus, scaled
 from checker.kernel.terms import ZERO, Term, apply
 from checker.search.algebra import by_power, factored_term, outer_subterms
 from checker.search.plans import Move, Moves, Node, Plan, Premise, have, theorem
@@ -93,6 +93,26 @@ def logarithms(node: Node) -> Moves:
             yield Move(cost, by_logarithms(node, greater, smaller))
         elif 1 in signs and node.samples.signs(greater) <= {0, 1} and cost < 2:
             yield Move(cost + 2, Plan("split", (smaller > 0,)))
+
+
+def monomials(node: Node) -> Moves:
+    """Where the goal and some assumptions each compare two products of powers, their logarithms are linear."""
+
+    def halves(p: Poly) -> list[Term]:
+        pair = [monomial_term(m, abs(c)) for m, c in sorted(p.items(), key=lambda item: item[1])]
+        is_plain = len(p) == 2 and min(p.values()) < 0 < max(p.values())
+        return pair if is_plain and all(node.context.shows(atom > 0) for atom in atoms(p)) else []
+
+    if not (goal := halves(node.poly)):
+        return
+    facts = [fact for fact in node.scene.facts if fact.relation != "=" and len(fact.term.free) > 1]
+    facts = [fact for fact in facts if fact.term.free & node.term.free and halves(fact.poly)][-5:]
+    exponents = [k for p in (node.poly, *[fact.poly for fact in facts]) for m in p for _, k in m]
+    if facts and any(k.denominator > 1 or abs(k) > 2 for k in exponents):
+        plan = by_logarithms(node, goal[1], goal[0])
+        for fact in facts:
+            plan = theorem("ln_increasing" if fact.relation == ">" else "ln_monotone", *halves(fact.poly), then=plan)
+        yield Move(1, plan)
 
 
 def _buried(node: Node, *parts: Poly) -> int:
