@@ -32,6 +32,9 @@ def test_a_textbook_step_is_decided_and_put_into_words(claim):
     ("formula", "given"),
     [
         ("sum(k = 1..n, 1/k^2) <= 1.6449", "n >= 1"),
+        ("sum(k = 1..n, 1/k^2) <= pi^2/6 - 1e-9", "n >= 1"),
+        ("prod(k = 1..n, 1 - 2^-k) >= 0.29", "n >= 1"),
+        ("sum(k = 0..n, x^k/factorial(k)) <= exp(x)", "n >= 1"),
         ("sum(k = 0..inf, x^k) = 1/(1 - x)", "-1 <= x < 1"),
         ("sum(k = 1..n, k) = n*(n + 1)/2", "n >= -2"),
         ("converges(sum(k = 1..inf, 1/k))", "x > 0"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from checker.kernel.poly import constant_value
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import Term
 from checker.search.algebra import operations, outer_subterms, size
@@ -26,10 +27,12 @@ def estimates(node: Node) -> Moves:
     margin = gap(node.formula)[0]
     if any(term.op == "abs" and "binomial" in operations(term) for term in outer_subterms(margin)):
         return
-    for binomial in [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]:
+    shown = [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]
+    for binomial in shown:
         n, k = binomial.args
         path = Path.as_written(node, binomial)
-        for anchor in _anchors(node, n, k):
+        others = [term.args[1] for term in shown if term is not binomial and term.args[0] is n]
+        for anchor in _anchors(node, n, k, others):
             for _, plan in path.from_anchor(anchor):
                 needed = [link for link in (k <= n, k >= 0) if not node.context.shows(link) and node.hopeful(link)]
                 for link in needed:
@@ -37,7 +40,12 @@ def estimates(node: Node) -> Moves:
                 yield Move(anchor.cost, plan)
 
 
-def _anchors(node: Node, n: Term, k: Term) -> Iterator[Anchor]:
+def _anchors(node: Node, n: Term, k: Term, others: list[Term]) -> Iterator[Anchor]:
+    for m in others:
+        if constant_value(node.context.poly(m - k)) is None and (
+            found := node.lemma("binomial_middle", then=0, n=n, k=k, m=m)
+        ):
+            yield Anchor(found[0].args[1], 1, False, found[1], -1)
     choices = [k, *([node.context.canonical(n - k)] if node.hopeful(k <= n) else [])]
     choices.sort(key=lambda choice: size(choice) if node.context.limit is None else -size(choice))
     for name, cost, side in _ESTIMATES:

@@ -47,7 +47,8 @@ def written_logarithms(node: Node) -> Moves:
 
 def _is_product(node: Node) -> bool:
     """Whether each side is a product, in which no sum holds an exponential."""
-    if len(node.poly) == 2:
+    growths = {tuple([power for power in m if power[0].op == "exp" and power[0].free]) for m in node.poly}
+    if len(node.poly) == 2 or (len(growths) == 2 and () not in growths):
         return True
     return all(any(a.op in ("exp", "factorial") and a.free for a, _ in m) for m in node.poly) and not _buried(
         node, *sides(node)
