@@ -41,7 +41,7 @@ class Library:
         self.prove, self.before = prove, before
 
     def offers(self, name: str) -> bool:
-        return position(name) < self.before
+        return any(name in _shelf(shelf) for shelf in SHELVES) and position(name) < self.before
 
     def instance(
         self, name: str, **values: Operand

@@ -26,6 +26,7 @@ from checker.search.tactics import (
     summands,
     sums,
     transforms,
+    waves,
 )
 
 
@@ -96,6 +97,7 @@ TACTICS = (
     Tactic(integers.induction, 3, _has_plain_product),
     Tactic(products.first_factors, 3, _bounds("prod")),
     Tactic(simplify.side_conditions, 0, _relation),
+    Tactic(waves.signs, 0, lambda node: _holding("sin", "cos")(node) and len(node.poly) == 1),
     Tactic(transforms.written_logarithms),
     Tactic(simplify.factor),
     Tactic(transforms.product_logarithms, 0, lambda node: _under_limit(node) and node.is_inequality),

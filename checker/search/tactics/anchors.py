@@ -83,7 +83,7 @@ def defining(node: Node, atom: Term) -> Iterator[Anchor]:
 
 def from_library(node: Node, atom: Term) -> Iterator[Anchor]:
     for cost, name, values in _candidates(node, atom):
-        for lemma in (f"{name}_strict", name) if node.strict and name in _HAVE_STRICT else (name,):
+        for lemma in (f"{name}_strict", name) if node.strict and node.library.offers(f"{name}_strict") else (name,):
             found = node.lemma(lemma, **values)
             if found is None:
                 continue
@@ -95,7 +95,6 @@ def from_library(node: Node, atom: Term) -> Iterator[Anchor]:
             break
 
 
-_HAVE_STRICT = ("exp_tangent", "ln_tangent", "ln_reciprocal")
 _LN = ("ln_tangent", "ln_reciprocal", "ln_pade", "ln_trapezoid")
 _EXP = ("exp_tangent", "exp_below_pole", "exp_quadratic_negative", "exp_quadratic_above", "exp_cubic_below")
 

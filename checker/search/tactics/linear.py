@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, permutations
 from typing import Any, NamedTuple
 
 from gmpy2 import mpfr, mpq
@@ -107,12 +107,26 @@ def _squares(node: Node, goal: Poly) -> Iterator[Column]:
                 yield _times(node, extra, Column(node.context.poly(base**2), base**2, False))
 
 
+def _more_squares(node: Node, goal: Poly) -> Iterator[Column]:
+    """(a - b)^2 for each term a*b, and m*(a - b)^2 where one of the two ends is only a mean of the goal's terms."""
+    for m in list(goal)[:40]:
+        for weight in (1, -1) if len(m) == 2 and all(k > 0 for _, k in m) else ():
+            base = monomial_term(m[:1]) - weight * monomial_term(m[1:])
+            yield Column(node.context.poly(base**2), base**2, False)
+    for (m, c), (n, d) in permutations(list(goal.items())[:12], 2):
+        ratio = product(m, raised(n, -1))
+        if d > 0 and all(k > 0 for _, k in ratio) and (extra := _multiplier(node, n)):
+            base = 1 + c / (2 * d) * monomial_term(ratio)
+            yield _times(node, extra, Column(node.context.poly(base**2), base**2, False))
+
+
 def _columns(node: Node, goal: Poly, level: int) -> list[Column]:
     known = _known(node, as_term(goal))
     columns = list(known)
     if level > 0:
         columns += _multiples(node, known, goal, level + 1) + list(_squares(node, goal))
     if level > 1:
+        columns += _more_squares(node, goal)
         small = [column for column in known if len(column.poly) <= 4][:14]
         pairs = [_times(node, a, b) for a, b in combinations_with_replacement(small, 2)]
         columns += pairs + _multiples(node, pairs[:40], goal, 1)
