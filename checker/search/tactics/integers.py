@@ -67,6 +67,16 @@ def exhaust(node: Node) -> Moves:
             yield Move(1 if counts else 6, each_value(target, int(low), int(high)))
 
 
+def bits(node: Node) -> Moves:
+    """Entries that are 0 or 1 are tried at both."""
+    entries = [term for term in node.subterms if term.op == "at" and term.args[0].op == "int[]"]
+    for entry in entries if len(entries) <= 4 else ():
+        (low, _), (high, _) = node.context.range(node.context.poly(entry)).integers()
+        if high - low == 1:
+            yield Move(1, each_value(entry, int(low), int(high)))
+            return
+
+
 def residues(node: Node) -> Moves:
     """floor(n/2) is one of two things."""
     for atom in node.subterms:
