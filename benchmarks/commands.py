@@ -11,6 +11,13 @@ from pathlib import Path
 from checker.run import library, sources
 
 EASY = "lemma easy\n  real x\n  claim tangent: 1 + x <= exp(x)\n"
+VAST = """lemma vast
+  real x, y
+  claim entropy: x*y <= exp(x) + y*ln(y) - y + 1e-9
+    given y > 0
+    grid x in 1e-4..1 by 1e-4
+    grid y in 3e-4..3 by 3e-4
+"""
 
 
 def run(*arguments):
@@ -60,6 +67,8 @@ def whole_library():
     files = sources.find_files(library.folders())
     claims = [str(file) for file in files if file.suffix == ".claims"]
     check = ["-m", "checker", "check"]
+    Path("vast.claims").write_text(VAST, encoding="utf-8")
+    sweep = [*check, "vast.claims", "--grid-only", "--timeout", 100, "--jobs"]
     rows = [
         ("the claims of `all`, one worker", 1, [*check, *claims, "--no-cache", "--jobs", 1]),
         ("the same, two workers", 1, [*check, *claims, "--jobs", 2]),
@@ -68,6 +77,8 @@ def whole_library():
         ("with stored proofs, from Python", 1, ["-c", f"import checker; checker.check(*{claims})"]),
         ("with stored proofs, under pytest", 1, ["-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider", *claims]),
         ("its constructions", 1, [*check, *[file for file in files if file.suffix == ".py"], "--jobs", 2]),
+        ("one grid of 10^8 points, one worker", 3, [*sweep, 1]),
+        ("the same, two workers", 3, [*sweep, 2]),
     ]
     _table(rows, unit_runs=5)
 

@@ -5,7 +5,7 @@ import click
 
 from campaigns.harness import run_cases
 
-NAMES = ["claims", "certificates", "rewrites", "intervals", "readers", "storage"]
+NAMES = ["claims", "certificates", "rewrites", "intervals", "grids", "readers", "storage"]
 NAMES += ["kernel_mutants", "lemma_mutants", "construction_mutants"]
 
 

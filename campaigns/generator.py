@@ -85,6 +85,13 @@ sum(j = m..n, x) = (n - m + 1)*x | m <= n + 1
 sum(j = 1..n, 1/sqrt(j)) <= 2*sqrt(n) | n >= 0
 prod(j = 1..n, 1 + 1/j) = n + 1 | n >= 0
 prod(j = 1..n, 1 - x/j) <= 1 | x >= 0, x <= 1
+prod(j = 1..n, 1 - x/n) >= 1 - x | x >= 0, x <= 1, n >= 1
+prod(j = 1..n, 1 + x/j^2) <= exp(2*x) | x >= 0, n >= 0
+sum(j = 1..n, 1/j^2) <= pi^2/6 | n >= 0
+sum(j = 1..n, j^(-x)) <= x/(x - 1) | x > 1, n >= 1
+sum(j = 0..n, x^j/factorial(j)) <= exp(x) | x >= 0, n >= 0
+sum(j = 1..n, floor(n/j)) <= n*(1 + ln(n)) | n >= 1
+binomial(2*n, k) <= binomial(2*n, n) | k >= 0, k <= 2*n
 """
 
 # Under `for large n`, with what the threshold depends on.

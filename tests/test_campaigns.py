@@ -7,7 +7,7 @@ import pytest
 from campaigns.harness import run_cases
 
 SLICES = {"claims": 150, "certificates": 10, "rewrites": 500, "intervals": 30, "readers": 400, "storage": 4}
-SLICES |= {"kernel_mutants": 2, "lemma_mutants": 3, "construction_mutants": 1}
+SLICES |= {"grids": 200, "kernel_mutants": 2, "lemma_mutants": 3, "construction_mutants": 1}
 
 
 @pytest.mark.parametrize("name", SLICES)
