@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
@@ -13,7 +15,7 @@ from checker.language.claims import Claim, Verdict
 from checker.paper.pasted import read_pasted
 from checker.python.refusals import already_decided, float_refused
 from checker.report import as_json, typeset, words
-from checker.run import result, sources
+from checker.run import result, sources, stages
 from checker.run.batch import Batch
 from checker.run.errors import BadInput
 from checker.run.gate import Status
@@ -21,6 +23,7 @@ from checker.run.options import DEFAULT_TIMEOUT, MAX_JOBS, MAX_TIMEOUT, Options,
 from checker.run.papers import Papers
 from checker.run.result import Run
 from checker.run.store import Store
+from checker.run.workers import Lost, attempt
 
 if TYPE_CHECKING:
     from sympy import Basic
@@ -40,7 +43,6 @@ class Result:
         self.passed: bool = inner.status is Status.PASSED  # the verdict is the expected one: for `prove`, `proved`
         self.counterexample: dict[str, str] | None = fields["counterexample"]
         self.threshold: str | None = fields["threshold_formula"]
-        self.proof: tuple[str, ...] = inner.argument
         self.theorems: tuple[str, ...] = tuple(fields["theorems"])
         self.rests_on: tuple[str, ...] = inner.rests_on
         self.grid_points: int = fields["grid_points"]
@@ -48,20 +50,31 @@ class Result:
         self.seconds: float = inner.seconds
         self._heading = f"{self.id}: {words.headline(inner)}" if has_expectation else inner.verdict
 
+    @cached_property
+    def _explained(self) -> result.Result:
+        """To put a proof into words takes about as long as to replay it, so it waits until someone asks."""
+        inner = self._inner
+        lines = attempt(stages.argument, inner.claim, inner.certificate) if inner.certificate else ()
+        return replace(inner, argument=(lines.reason,) if isinstance(lines, Lost) else lines)
+
+    @property
+    def proof(self) -> tuple[str, ...]:
+        return self._explained.argument
+
     @property
     def latex(self) -> str:
         """The claim with its hypotheses, as a paragraph."""
         return "\n".join(typeset.paragraph(self._inner.claim))
 
     def as_dict(self) -> dict[str, Any]:
-        return as_json.of_result(self._inner)
+        return as_json.of_result(self._explained)
 
     def __bool__(self) -> bool:
         """True for `proved` alone, so that `assert prove(...)` means what it says."""
         return self.verdict == "proved"
 
     def _details(self) -> list[words.Detail]:
-        return [*words.statement(self._inner.claim), *words.findings(self._inner), *words.evidence(self._inner)]
+        return [*words.statement(self._inner.claim), *words.findings(self._inner), *words.evidence(self._explained)]
 
     def __repr__(self) -> str:
         return f"{self._heading}\n{words.plain(self._details())}"
@@ -143,9 +156,7 @@ def prove(
     if texts.sympy:
         hypotheses, integers = texts.sympy.hypotheses + hypotheses, integers + texts.sympy.integers
     claim = read_pasted(conclusion, hypotheses, integers, large, parameters, small)
-    return Result(
-        _run([claim], Papers(), Options(_seconds(timeout), explain=True), 0).results[0], has_expectation=False
-    )
+    return Result(_run([claim], Papers(), Options(_seconds(timeout)), 0).results[0], has_expectation=False)
 
 
 def check(
@@ -162,7 +173,7 @@ def check(
     if type(jobs) is not int or not 0 <= jobs <= MAX_JOBS:
         raise BadInput(f"jobs must be a whole number from 0 to {MAX_JOBS}.")
     store = Store(settings.proofs) if (settings.cache if cache is None else cache) else None
-    options = Options(_seconds(settings.timeout if timeout is None else timeout), store, grid_only, explain=True)
+    options = Options(_seconds(settings.timeout if timeout is None else timeout), store, grid_only)
     lemmas = sources.read(map(Path, paths or settings.paths or ["."]), run_python)
     claims = sources.select(lemmas, [only] if isinstance(only, str) else list(only))
     run = _run(claims, Papers(lemmas), options, jobs)

@@ -16,6 +16,7 @@ n, k = sympy.symbols("n k", integer=True)
 def test_a_result_is_true_only_if_proved_and_carries_its_proof():
     proved, refuted = checker.prove("x + 1 > 0", "x >= 0"), checker.prove("n^2 > n", ["n >= 1"], ints="n")
     assert proved and proved.proof and proved.counterexample is None
+    assert proved.as_dict()["proof"] == list(proved.proof) and proved.proof[-1].strip() in repr(proved)
     assert not refuted and (refuted.verdict, refuted.counterexample) == ("refuted", {"n": "1"})
 
 
