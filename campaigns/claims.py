@@ -1,5 +1,6 @@
 """Generated claims, with each verdict held against the oracle, and against Z3 where the claim is polynomial."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -19,6 +20,8 @@ from checker.run.options import Options
 STEPS, GRID_STEPS = 100, 5_000  # for each claim
 POINTS = 30
 SIZE = 100_000
+# ln(n)^1e-9 passes 2 only at ln(n) = 2^(10^9), far beyond any n that the oracle can hold.
+_SLOW_RACE = re.compile(r"ln\(n\)\^\([^)]*1e-")
 _POLYNOMIAL = RELATIONS | {"num", "real", "int", "add", "mul", "neg", "div", "pow", "and", "or", "not"}
 
 
@@ -100,6 +103,8 @@ def case(random):
     labels = [verdict, f"{verdict}, {kind}"]
     if verdict in ("proved", "refuted"):
         found = _at_certificate(statement, result.certificate)
+        if statement.limit and _SLOW_RACE.search(draft.conclusion):
+            found.add("unsure")
         wanted = "holds" if verdict == "proved" else "fails"
         expect(found & {wanted, "unsure"}, f"{draft}: {verdict}, but at {result.certificate.point}: {found}")
         labels += ["counterexamples that the oracle confirms"] * (wanted == "fails" and wanted in found)
