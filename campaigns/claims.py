@@ -103,7 +103,7 @@ def case(random):
     labels = [verdict, f"{verdict}, {kind}"]
     if verdict in ("proved", "refuted"):
         found = _at_certificate(statement, result.certificate)
-        if statement.limit and _SLOW_RACE.search(draft.conclusion):
+        if verdict == "refuted" and statement.limit and _SLOW_RACE.search(draft.conclusion):
             found.add("unsure")
         wanted = "holds" if verdict == "proved" else "fails"
         expect(found & {wanted, "unsure"}, f"{draft}: {verdict}, but at {result.certificate.point}: {found}")
