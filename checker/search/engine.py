@@ -163,7 +163,7 @@ class Engine:
                     if proof := self._follow(state, attempt, left):
                         return proof
                     detours += 0 if attempt.dead or detours >= 4 * DETOUR else DETOUR
-                if attempt.move.final:
+                if attempt.move.final and not (attempt.dead and attempt.tree is None):  # unless the kernel refused it
                     return None
         return None
 

@@ -30,6 +30,7 @@ class Fact(NamedTuple):
     poly: Poly
     relation: str
     term: Term
+    written: Term  # the same from the assumption's own sides, which the kernel knows even if `term` normalises anew
 
 
 class Scene:
@@ -45,12 +46,13 @@ class Scene:
         found: dict[Term, Fact] = {}
         for literal in self.context.assumed:
             if literal.op in RELATIONS and literal.op != "!=" and any(p := self.context.difference(literal)):
-                p = scaled(p, (-1 if literal.op[0] == "<" else 1) / abs(content(p)))
+                scale = (-1 if literal.op[0] == "<" else 1) / abs(content(p))
+                p, written = scaled(p, scale), scale * (literal.args[0] - literal.args[1])
                 relation = literal.op.replace("<", ">")
                 if relation == ">" and self.context.whole(as_term(p)):
-                    p, relation = plus(p, constant(-1)), ">="
+                    p, relation, written = plus(p, constant(-1)), ">=", written - 1
                 if relation != ">=" or as_term(p) not in found:
-                    found[as_term(p)] = Fact(p, relation, as_term(p))
+                    found[as_term(p)] = Fact(p, relation, as_term(p), written)
         return list(found.values())
 
     def roots(self, target: Term) -> list[tuple[Root, Fact]]:

@@ -116,6 +116,9 @@ def _candidates(node: Node, atom: Term) -> Iterator[tuple[int, str, dict[str, An
         if atom.op == "sin":
             yield 5, "sin_cubic", {"x": x}
             yield 5, "sin_chord", {"x": x}
+        else:
+            yield 3, "atan_bounded", {"x": x}
+            yield 3, "atan_bounded", {"x": -x}
     elif atom.op == "cos":
         yield 4, "cos_quadratic", {"x": x}
         yield 4, "cos_quartic", {"x": x}

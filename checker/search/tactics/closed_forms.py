@@ -14,7 +14,7 @@ from checker.kernel.domain import derivative
 from checker.kernel.poly import atoms
 from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
 from checker.search import symbolic
-from checker.search.algebra import ROUGH, operations, size
+from checker.search.algebra import ROUGH, operations, parts, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split, theorem
 from checker.search.samples import Samples, has_sequence
 from checker.search.tactics.anchors import Anchor
@@ -63,8 +63,17 @@ def _telescoped(node: Node, total: Term, k: Term, primitive: Primitive, side: in
         area = substitute(primitive.integral, {k: z}) - substitute(primitive.integral, {k: low})
         lead = side * ((z - low) * instance(total, k) - area)
         steps = apply("all", k, first, last, instance(f, k) <= instance(g, k + 1) - instance(g, k))
-        proof = have(steps, Plan("any_index", (k,), (Plan("monotone", (z, lead, move)),)), proof)
+        rising = 0 if low is start else _above_chord(node, side * derivative(primitive.integral, k), k, z)
+        across = Plan("monotone", (z, lead, move), (0, 0, 0, rising))
+        proof = have(steps, Plan("any_index", (k,), (across,)), proof)
     return Anchor(change, 2, False, proof, side)
+
+
+def _above_chord(node: Node, concave: Term, k: Term, z: Term) -> Plan:
+    """The values of a concave function at z and at 2k - z add up to at most twice that at k."""
+    w, low = node.new_name("w"), 2 * k - z
+    here, left, right = (substitute(concave, {k: place}) for place in (w, low, z))
+    return Plan("concave", (w, 2 * here - (left * (z - w) + right * (w - low)) / (z - k), low <= k, k <= z))
 
 
 def _power_integral(body: Term, k: Term, inner: Context, indices: Samples) -> Term | None:
@@ -80,6 +89,32 @@ def _power_integral(body: Term, k: Term, inner: Context, indices: Samples) -> Te
             if indices.signs(raised) in ({1}, {-1}):
                 return factor * base**raised / (slope * raised)  # as a power, it may have a value at 0
     return None
+
+
+def _exponent(body: Term, k: Term) -> Term:
+    factors = body.args if body.op == "mul" else [body]
+    powers = [factor.args if factor.op == "pow" else (factor, ONE) for factor in factors]
+    return apply("add", *[power * atom.args[0] for atom, power in powers if atom.op == "exp" and k in atom.free])
+
+
+def _by_parts(body: Term, k: Term, inner: Context) -> Term | None:
+    """The integral of g*exp(h), where a few integrations by parts leave nothing over, as for exp(-sqrt(k))."""
+    exponent, pieces = _exponent(body, k), list[Term]()
+    slope, rest = derivative(exponent, k), inner.canonical(body * apply("exp", -exponent))
+    while k in exponent.free and len(pieces) < 5 and len(inner.poly(slope)) == 1:
+        pieces.append(inner.canonical(rest / slope))
+        if (rest := inner.canonical(-derivative(pieces[-1], k))) is ZERO:
+            return apply("exp", exponent) * inner.canonical(apply("add", *pieces))
+    return None
+
+
+def _bell_tail(body: Term, k: Term, inner: Context) -> Term | None:
+    """exp(-x^2) has no integral in the language, but for x >= 0, -exp(-x^2)/(1 + x) rises at least as fast as one."""
+    exponent = _exponent(body, k)
+    scale = inner.canonical(-exponent / k**2)
+    if k in scale.free | inner.canonical(body * apply("exp", -exponent)).free or not inner.shows(scale > 0):
+        return None
+    return -body / (apply("sqrt", scale) + scale * k)
 
 
 def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
@@ -104,6 +139,11 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
     curved = any(
         t.op == "exp" and k in derivative(t.args[0], k).free for t in subterms(body) if "factorial" not in operations(t)
     )
+    if node.samples.signs(ratio) == {-1} or num(-1) ** k in parts(body):
+        # Leibniz: what falling terms of alternating sign add up to lies between 0 and the first of them.
+        for way in (1, -1):
+            yield Primitive(-(1 + way * num(-1) ** k) * body / 2)
+        return
     indices = node.samples.spread(Term(total.op, (k, *total.args[1:-1], body)), some=12)[0]
     integral, is_short = _power_integral(body, k, inner, indices), size(body) <= 24 and not curved
     if is_short and (integral is None or all(t.op != "pow" or _is_natural(t.args[1]) for t in subterms(body))):
@@ -112,6 +152,10 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
             yield Primitive(exact)
     if is_short and integral is None and "factorial" not in operations(body):
         integral = symbolic.antiderivative(body, k)
+    if integral is None and curved:
+        integral = _by_parts(body, k, inner)
+    if integral is None and curved:
+        integral = _bell_tail(body, k, inner)
     if integral is not None:
         for shift in (mpq(0), mpq(1), mpq(1, 2)):
             yield Primitive(substitute(integral, {k: k - shift}), integral, shift)

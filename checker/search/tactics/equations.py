@@ -24,7 +24,7 @@ def substitutions(node: Node) -> Moves:
             slope, value = as_term(groups[((atom, 1),)]), quotient(scaled(groups.get((), {}), -1), groups[((atom, 1),)])
             if contains(value, atom) or 0 in node.samples.signs(slope):
                 continue
-            plan = node.rewriting(atom, value, combine(fact.term / slope, equal(fact.term, 0)))
+            plan = node.rewriting(atom, value, combine(fact.written / slope, equal(fact.written, 0)))
             if not context.knows(context.poly(slope), "!="):
                 plan = have(Term("!=", (slope, as_term({}))), 0, plan)
             gain = _weight(node.term) - _weight(as_term(context.poly(substitute(node.term, {atom: value}))))

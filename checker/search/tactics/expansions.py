@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from gmpy2 import mpq
 
-from checker.kernel.poly import as_term
-from checker.kernel.terms import ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
+from checker.kernel.poly import as_term, constant_value
+from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
 from checker.search.algebra import by_dependence, operations
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, theorem
 from checker.search.tactics.anchors import Anchor
@@ -47,7 +47,11 @@ def theorems(node: Node) -> Moves:
         body, last = instance(total, k), total.args[2]
         if operations(body).isdisjoint({"factorial", "binomial"}):
             continue
-        for n in dict.fromkeys([n for n in sizes if n.free <= node.scene.variables]):
+        shifted = [last] if any(constant_value(node.context.poly(last - n)) for n in sizes) else []
+        for n in dict.fromkeys([n for n in sizes if n.free <= node.scene.variables] + shifted):
+            if "binomial" in operations(body) and not node.context.shows(last <= n) and node.hopeful(last <= n):
+                yield Move(0, have(last <= n))  # and then the binomial has its normal form
+                return
             x, y = growth(node, body, k, n)
             model = apply("sum", k, 0, n, apply("binomial", n, k) * x**k * y ** (n - k))
             yield from brought_in(node, total, model, equal(model, (x + y) ** n), theorem("binomial", n, x, y))
@@ -70,16 +74,16 @@ def theorems(node: Node) -> Moves:
 
 def _tails(node: Node, total: Term, part: Term, n: Term, x: Term, y: Term) -> Iterator[Anchor]:
     first, last = total.args[1:3]
-    for name, end, guess in (("binomial_lower_tail", last, mpq(1, 2)), ("binomial_upper_tail", first, 2)):
+    scale = as_term(by_dependence(node.context.poly(part), total)[((total, 1),)])
+    for tail, end, guess in (("lower_tail", last, mpq(1, 2)), ("upper_tail", first, 2)):
         t = end.args[0] if end.op in ("floor", "ceil") else end
         # The best tilt; the one that makes the bound a power, as Sauer's or Poisson's; and a plain one.
         simple = t * y / (n * x) if guess < 1 else t * (x + y) / (n * x)
         best, simple = node.context.canonical(t * y / ((n - t) * x)), node.context.canonical(simple)
         if not node.hopeful(simple <= 1 if guess < 1 else simple >= 1):
             simple = apply("min" if guess < 1 else "max", 1, simple)
-        for z in (best, simple, num(guess)):
-            if node.samples.signs(z) == {1} and (
-                found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z)
-            ):
-                scale = as_term(by_dependence(node.context.poly(part), total)[((total, 1),)])
-                yield Anchor(node.context.canonical(found[0].args[1] / scale), 3, False, found[1], -1)
+        uses = [(f"{name}_{tail}", 2, ONE) for name in ("hoeffding", "chernoff")]
+        uses += [(f"binomial_{tail}", 3, z) for z in (best, simple, num(guess)) if node.samples.signs(z) == {1}]
+        for name, cost, z in uses:
+            if found := node.lemma(name, then=0, a=first, b=last, n=n, t=t, x=x, y=y, z=z):
+                yield Anchor(node.context.canonical(found[0].args[1] / scale), cost, False, found[1], -1)

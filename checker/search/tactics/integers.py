@@ -28,6 +28,15 @@ def rounding(node: Node) -> Moves:
         yield Move(0, have(weaker, 0, BOUNDS))
 
 
+def rounded_logarithms(node: Node) -> Moves:
+    """floor(log2(floor(x))) is floor(log2(x)), as in a recurrence that halves its argument."""
+    for atom in [term for term in outer_subterms(node.formula) if term.op in ("floor", "ceil")]:
+        log = atom.args[0]
+        is_twice = log.op == "log" and log.args[0].op == atom.op
+        if is_twice and (found := node.lemma(f"{atom.op}_log", x=log.args[0].args[0], b=log.args[1])):
+            yield Move(0, Plan("rewrite", found[0].args, (found[1], 0)))
+
+
 def whole_unknowns(node: Node) -> list[Term]:
     atoms = [atom for atom in node.subterms if atom.op in ("floor", "ceil", "mod") and atom.free]
     return [name for name in variables(node) if name.op == "int"] + atoms

@@ -214,7 +214,7 @@ def _cleared(node: Node, fact: Fact) -> Fact:
     if any(k < 0 for _, k in m) and len(tops := [atom for atom, k in m if atom.op == "add" and k == 1]) == 1:
         for top in (tops[0], -tops[0]):
             if node.context.knows(p := node.context.poly(top), fact.relation):
-                return Fact(p, fact.relation, as_term(p))
+                return Fact(p, fact.relation, as_term(p), as_term(p))
     return fact
 
 

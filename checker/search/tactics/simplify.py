@@ -49,8 +49,8 @@ def powers_in_sums(node: Node) -> Moves:
         for power in subterms(total.args[-1]):
             if power.op in ("pow", "ln") and total.args[0] not in power.args[0].free and power.args[0].free:
                 base = power.args[0]
-                if not node.context.knows(node.context.poly(base), ">", "<") and -1 not in node.samples.signs(base):
-                    yield Move(2, split(base > 0, 0, have(equal(base, 0))))
+                if not node.context.knows(node.context.poly(base), ">", "<") and (side := node.samples.sign(base)):
+                    yield Move(2, split(base > 0 if side > 0 else base < 0, 0, have(equal(base, 0))))
 
 
 def _opaque_power(node: Node, base: Term, exponent: Term) -> Moves:

@@ -125,11 +125,25 @@ class Path:
             if any(-side in segment.signs(slope) for segment in segments) or not segments[0].signs(slope):
                 continue
             if divisor is ONE or not _undefined(samples, substitute(function, {self.z: value}), node.term):
-                plan = Plan("monotone", (self.z, function, move), (anchor.proof, 0, 0, SLOPE_COST, 0))
+                rising = self._by_bend(side * slope, move, segments, side) if divisor is ONE else SLOPE_COST
+                plan = Plan("monotone", (self.z, function, move), (anchor.proof, 0, 0, rising, 0))
                 yield found, self.through(divisor, function, plan)
                 found += 1
                 if found == 2:
                     return
+
+    def _by_bend(self, rise: Term, move: Term, segments: list[Samples], side: int) -> Premise:
+        """A slope that starts at 0 and grows. Asked for afresh, it would lose its denominator, and grow no more."""
+        z, start, bend = self.z, move.args[0], derivative(rise, self.z)
+        divisors = [t.args[1] for t in subterms(rise) if t.op == "div" and t.args[1].op == "add"]
+        if not any(part.op == "exp" and z in part.free for part in subterms(*divisors)):
+            return SLOPE_COST
+        if any(
+            -side in segment.signs(bend) or segment.signs(substitute(rise, {z: start})) != {0} for segment in segments
+        ):
+            return SLOPE_COST
+        inner = fresh("z", "real", self.node.scene.variables | self.node.formula.free | {z})
+        return Plan("monotone", (inner, substitute(rise, {z: inner}), Term(move.op, (start, z))), (0, 0, 0, 1, 0))
 
     def from_zero(self, anchor: Anchor) -> Iterator[tuple[int, Plan]]:
         """exp(p*ln(z)) has no value at 0, where the power that it stands for has one."""

@@ -8,11 +8,11 @@ from checker.kernel.poly import atoms
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import E, Term, apply, instance, num, substitute
 from checker.search.algebra import operations, outer_subterms, size
-from checker.search.plans import Move, Moves, Node, Plan, combine, theorem
+from checker.search.plans import Move, Moves, Node, combine
 from checker.search.samples import has_sequence
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import Path
-from checker.search.tactics.sums import entries_of, nonnegative
+from checker.search.tactics.sums import nonnegative
 
 MOST_OFFERED = 3
 Bodies = Callable[[Node, Term, Term], Iterator[Term]]  # for a sum and a new index: other terms to add up
@@ -69,19 +69,3 @@ def _compared(node: Node, bodies: Bodies) -> Moves:
             for _, plan in path.from_anchor(Anchor(other, 0, False, proof, side)):
                 yield Move(2 + offered, plan)
                 offered += 1
-
-
-def reversal(node: Node) -> Moves:
-    """Terms that speak of the distance to the last index are simpler from that end."""
-    k = node.new_name("k", "int")
-    for total in [term for term in node.subterms if term.op == "sum" and not has_sequence(term)][:2]:
-        first, last = total.args[1:3]
-        turned = apply("sum", k, last - last, last - first, instance(total, last - k))
-        if last.free and last.free <= total.args[3].free and _is_plain(node, turned, last):
-            proof: Plan = theorem("sum_reverse", first, last, last, entries_of(total), then=0)
-            yield Move(1, node.rewriting(total, turned, proof))
-
-
-def _is_plain(node: Node, total: Term, end: Term) -> bool:
-    sums = [atom for atom in atoms(node.context.poly(total)) if atom.op == "sum"]
-    return all(atom.args[3].free.isdisjoint(end.free) for atom in sums)

@@ -116,7 +116,8 @@ def align(node: Node) -> Moves:
         (first, last), (low, high) = atom.args[1:3], other.args[1:3]
         for cut, is_apart, fits in ((high, last is not high, high <= last), (low - 1, first is not low, first <= low)):
             fits = all_of(fits, first - 1 <= cut, cut <= last)
-            if is_apart and context.poly(cut - first + 1) and (atom, cut) not in offered and node.hopeful(fits):
+            is_inside = is_apart and context.poly(cut - first + 1) and context.poly(last - cut)
+            if is_inside and (atom, cut) not in offered and node.hopeful(fits):
                 offered.add((atom, cut))
                 near = constant_value(context.poly(last - cut if cut is high else cut - first)) is not None
                 meets = atom.args[3] is other.args[3] or (near and other in known)
