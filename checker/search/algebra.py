@@ -139,6 +139,11 @@ def factored_term(context: Context, p: Poly) -> Term:
     return product_term(*factorised(context, p))
 
 
+def lowest_terms(context: Context, term: Term) -> Term:
+    """The normal form cancels only factors that look alike."""
+    return context.canonical(factored_term(context, context.poly(term)))
+
+
 def quotient(top: Poly, bottom: Poly) -> Term:
     if len(bottom) > 1:
         return as_term(top) / as_term(bottom)

@@ -63,6 +63,10 @@ class Samples:
         rows = [i for i, truth in enumerate(self.truths(formula)) if truth]
         return self if len(rows) == self.size else self.select(rows)
 
+    def near(self) -> Samples:
+        """Without the far points of a path, at which one term of a sum is lost beside the others."""
+        return self.select([i for i, (_, out) in enumerate(self.places) if out < 2]) if self.places else self
+
     def with_column(self, name: Term, column: Column) -> Samples:
         return self.select(range(self.size), {name: column})
 

@@ -85,6 +85,7 @@ TACTICS = (
     Tactic(divisibility.divisors, 0, _holding("gcd")),
     Tactic(integers.rounded_logarithms, 0, _holding("log")),
     Tactic(integers.bits, 1, _holding("at", among=lambda node: node.formula.op == "=")),
+    Tactic(products.factorials, 0, _holding("sum", "prod")),
     Tactic(sums.align, 0, _holding(*_SUMS, among=_arithmetic)),
     Tactic(equations.solutions, 0, _arithmetic),
     Tactic(equations.substitutions, 0, _arithmetic),

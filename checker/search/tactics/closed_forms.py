@@ -14,11 +14,11 @@ from checker.kernel.domain import derivative
 from checker.kernel.poly import atoms
 from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance, num, substitute, subterms
 from checker.search import symbolic
-from checker.search.algebra import ROUGH, operations, parts, size
+from checker.search.algebra import ROUGH, lowest_terms, operations, parts, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split, theorem
 from checker.search.samples import Samples, has_sequence
 from checker.search.tactics.anchors import Anchor
-from checker.search.tactics.substitution import moves_to
+from checker.search.tactics.substitution import Path, moves_to
 from checker.search.tactics.sums import over, parted
 
 PEELED = (0, 1, 2, 3, 5, 8, 14, 24, 40)  # how many first terms may be kept as they are
@@ -81,7 +81,7 @@ def _power_integral(body: Term, k: Term, inner: Context, indices: Samples) -> Te
     for base in [part for part in subterms(body) if part is k or (part.op == "add" and k in part.free)]:
         with suppress(Rejected):
             slope = derivative(base, k)
-            exponent = inner.canonical(derivative(body, k) * base / (slope * body))
+            exponent = lowest_terms(inner, derivative(body, k) * base / (slope * body))
             if k in slope.free | exponent.free or k in (factor := inner.canonical(body / base**exponent)).free:
                 continue
             if (raised := inner.canonical(exponent + 1)) is ZERO:
@@ -160,6 +160,10 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
         for shift in (mpq(0), mpq(1), mpq(1, 2)):
             yield Primitive(substitute(integral, {k: k - shift}), integral, shift)
     yield from (Primitive(factor * body) for factor in (-2, 1, -10))
+    if integral is None and node.context.limit:  # up to a constant: terms that grow fast, and as a power does
+        yield Primitive(2 * substitute(body, {k: k - 1}))
+        yield Primitive(8 * body)
+        yield Primitive(2 * k * body, 2 * k * body)
 
 
 def _is_natural(exponent: Term) -> bool:
@@ -180,12 +184,12 @@ def bounds(node: Node) -> Moves:
                 yield Move(0, have(ratio > 1 if 1 in signs else ratio < 1))
             else:
                 yield Move(3, split(equal(ratio, 1)))
-        later: list[Move] = []
+        later, doubtful = list[Move](), list[Move]()
         for primitive in primitives(node, total, k):
             step = substitute(primitive.term, {k: k + 1}) - primitive.term
             for peeled in PEELED if body.free == {k} else PEELED[:5]:  # with a parameter they do not add up to one
                 tail = over(total, first + peeled, last) if peeled else total
-                indices = node.samples.spread(tail, some=12)[0]
+                indices = node.samples.near().spread(tail, some=12)[0]
                 gaps = indices.of(substitute(body - step, {k: total.args[0]}))
                 sides = [side for side in (1, -1) if gaps and all(side * gap >= 0 for gap in gaps)]
                 head = over(total, first, first + peeled - 1)
@@ -206,11 +210,13 @@ def bounds(node: Node) -> Moves:
                     yield Move(1, plan if node.hopeful(first - 1 <= last) else split(first - 1 <= last, plan))
                     break
                 elif node.is_inequality and (moves := list(moves_to(node, total, found))):
-                    for move in moves:
-                        whole = node.hopeful(first - 1 <= last)
-                        yield move if whole else move._replace(plan=split(first - 1 <= last, move.plan))
-                    break
-        yield from later[:2]
+                    if not node.hopeful(first - 1 <= last):
+                        moves = [move._replace(plan=split(first - 1 <= last, move.plan)) for move in moves]
+                    if any(node.hopeful(_at(node, total, a.value)) for a in found if _helps(node, total, a)):
+                        yield from moves
+                        break
+                    doubtful += moves  # under a limit, they may yet serve beyond the samples
+        yield from later[:2] + doubtful[:1]
 
 
 def _at(node: Node, atom: Term, value: Term) -> Term:
@@ -219,5 +225,6 @@ def _at(node: Node, atom: Term, value: Term) -> Term:
 
 def _helps(node: Node, atom: Term, anchor: Anchor) -> bool:
     """Whether the goal rises from the anchor to the atom."""
-    rise = substitute(node.term, {atom: atom + anchor.side * mpq(1, 10**6)}) - node.term
-    return node.is_inequality and -1 not in node.samples.signs(rise)
+    path = Path(node, atom)
+    slope = substitute(derivative(path.function, path.z), {path.z: anchor.value})
+    return node.is_inequality and -anchor.side not in node.samples.signs(slope)

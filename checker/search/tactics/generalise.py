@@ -61,19 +61,28 @@ def subterm(node: Node) -> Moves:
                 return
 
 
-def change_of_variable(node: Node) -> Moves:
-    """Where several variables act through one product in an exponent, that product takes the place of one of them."""
+def _solutions(node: Node, old: Term, name: Term) -> Iterator[tuple[Term, Term]]:
+    """Each variable that `name = old` gives, if the goal is the simpler for it, with its value."""
     context = node.context
-    for old in [atom.args[0] for atom in node.subterms if atom.op == "exp" and atom.args[0].op == "mul"][:3]:
-        name, last = node.new_name("u"), [x for x in old.args if x.op in ("real", "int")]
-        for x in last if len(old.free) > 1 and context.shows(old > 0) else ():
+    if old.op == "pow" and old.args[0].op == "real" and old.args[1].op == "num":
+        if node.term.free == old.free and old.args[1].value < 0:  # tight at infinity, where no anchor can stand
+            yield old.args[0], name ** num(1 / old.args[1].value)
+    elif old.op == "mul" and len(old.free) > 1:
+        for x in [x for x in old.args if x.op in ("real", "int")]:
             new = name / context.canonical(old / x)
-            c, m = context.assume(name > 0).split(context.assume(name > 0).poly(substitute(node.term, {x: new})))
+            _, m = context.assume(name > 0).split(context.assume(name > 0).poly(substitute(node.term, {x: new})))
             core = monomial_term(tuple(power for power in m if power[0].op == "add"))
             if x not in new.free and len(core.free) < len(node.term.free):
-                condition, values = next(_conditions(node, name, old), (None, []))
-                if condition is not None and node.samples.with_column(name, values).affirms(
-                    substitute(node.formula, {x: new})
-                ):
+                yield x, new
+
+
+def change_of_variable(node: Node) -> Moves:
+    """An exponent takes a variable's place: a product through which several act, or the inverse of the only one."""
+    name = node.new_name("u")
+    exponents = [atom.args[0] for atom in node.subterms if atom.op == "exp" and atom.args[0].op in ("mul", "pow")]
+    for old in [old for old in exponents[:3] if node.context.shows(old > 0)]:
+        for x, new in _solutions(node, old, name):
+            for condition, values in _conditions(node, name, old):
+                if node.samples.with_column(name, values).affirms(substitute(node.formula, {x: new})):
                     yield Move(1, Plan("obtain", (name, condition, x, new), (Plan("witness", (old,)), 0)))
                     return

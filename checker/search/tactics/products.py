@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import Term, apply, instance
-from checker.search.algebra import outer_subterms
+from checker.search.algebra import operations, outer_subterms
 from checker.search.plans import Move, Moves, Node, Plan, split
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import Path
@@ -23,6 +23,20 @@ def estimates(node: Node) -> Moves:
     for path in _paths(node):
         plans = [plan for anchor in _anchors(node, path.target) for _, plan in path.from_anchor(anchor)]
         yield from (Move(1, plan) for plan in plans[:3])
+
+
+def factorials(node: Node) -> Moves:
+    """Runs of consecutive integers cancel each other, or a factorial, once each is a quotient of factorials."""
+    context, plan = node.context, None
+    runs = [t for t in node.subterms if t.op == "sum" and t.args[3].op == "ln"]
+    for total in runs if len(runs) > 1 or "factorial" in operations(node.term) else ():
+        k, first, last, log = total.args
+        for name, start in (("run_up", log.args[0] - k), ("run_down", log.args[0] + k)):
+            c = context.canonical(start)
+            if k not in c.free and context.whole(c) and (found := node.lemma(name, a=first, b=last, c=c)):
+                plan = node.rewriting(total, found[0].args[1], found[1])
+    if plan:
+        yield Move(0, plan)
 
 
 def first_factors(node: Node) -> Moves:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.kernel.poly import as_term, atoms
 from checker.kernel.terms import ONE, ZERO, Term, apply, equal, instance, substitute
-from checker.search.algebra import by_power, factored_term, outer_subterms, roots
+from checker.search.algebra import by_power, lowest_terms, outer_subterms, roots
 from checker.search.plans import Move, Moves, Node, Plan, combine, have, split, theorem
 from checker.search.tactics.closed_forms import explicit_sums
 from checker.search.tactics.sums import entries_of, over, parted
@@ -48,7 +48,7 @@ def moments(node: Node) -> Moves:
             continue
         before_last = context.ranging(k, over(total, first, last - 1))
         t = as_term(by_power(body, k)[power])
-        rise = factored_term(before_last, before_last.poly(substitute(t, {k: k + 1}) * (k + 1) / t))
+        rise = lowest_terms(before_last, substitute(t, {k: k + 1}) * (k + 1) / t)
         if any(k in atom.free and atom is not k for atom in atoms(before_last.poly(rise))):
             continue
         following = apply("lambda", k, (k + 1) ** (power - 1) * rise * t)

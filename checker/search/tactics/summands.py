@@ -56,7 +56,7 @@ def _compared(node: Node, bodies: Bodies) -> Moves:
     for total in [term for term in outer_subterms(margin) if term.op == "sum" and not has_sequence(term)][:2]:
         path = Path.as_written(node, total)
         first, last = total.args[1:3]
-        indices, offered = node.samples.spread(apply("sum", k, first, last, k), some=12)[0], 0
+        indices, offered = node.samples.near().spread(apply("sum", k, first, last, k), some=12)[0], 0
         for body in dict.fromkeys(bodies(node, total, k)):
             lead = instance(total, k) - body
             if len(sides := indices.signs(lead) - {0}) != 1 or size(body) > 60 or offered == MOST_OFFERED:
