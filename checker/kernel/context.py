@@ -253,10 +253,13 @@ class Context(Rewrites):
                 return p
         doubts = self._doubts
         self.meter.spend(3)
-        p = self.rewritten(term)
-        if self.solved and len(p) == 1 and (value := self.solved.get(as_term(p))) is not None:
-            p = self.poly(value)
+        p = self.resolved(self.rewritten(term))
         (self._settled if self._doubts == doubts else self._doubtful)[term] = p
+        return p
+
+    def resolved(self, p: Poly) -> Poly:
+        if self.solved and len(p) == 1 and (value := self.solved.get(as_term(p))) is not None:
+            return self.poly(value)
         return p
 
     def difference(self, relation: Term) -> Poly:

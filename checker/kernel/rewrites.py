@@ -37,6 +37,10 @@ class Rewrites(Algebra):
     def shows(self, formula: Term) -> bool: ...
 
     @abstractmethod
+    def resolved(self, p: Poly) -> Poly:
+        """The value of a lone atom that an assumed equation gives, and otherwise p."""
+
+    @abstractmethod
     def inside(self, binder: Term) -> tuple[Rewrites, Term]:
         """The context in which a fresh index runs over the binder's range, and that index."""
 
@@ -258,7 +262,7 @@ class Rewrites(Algebra):
             varying = tuple(power for power in m if index in power[0].free)
             # Normalised again out here, where the range may be empty and less is known.
             fixed = self.poly(monomial_term(tuple(power for power in m if power not in varying)))
-            total = single(bound("sum", monomial_term(varying))) if varying else self.poly(count)
+            total = self.resolved(single(bound("sum", monomial_term(varying)))) if varying else self.poly(count)
             parts.append((self.times(fixed, total), c))
         return combination(parts)
 

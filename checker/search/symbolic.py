@@ -19,7 +19,15 @@ def antidifference(body: Term, k: Term) -> Term | None:
     """Some G with G(k + 1) - G(k) = body, by Gosper's algorithm."""
     from sympy.concrete.gosper import gosper_term
 
-    return _guess(body, k, lambda f, x: f * gosper_term(f, x).factor())
+    def summed(f: Any, x: Any) -> Any:
+        found = f * gosper_term(f, x).factor()
+        if not found.is_rational_function(x):
+            return found
+        top, bottom = found.cancel().as_numer_denom()
+        level = top.as_poly(x).quo(bottom.as_poly(x)).as_expr()
+        return found if level.has(x) or level == 0 else (found - level).factor()  # a series needs it to tend to 0
+
+    return _guess(body, k, summed)
 
 
 @lru_cache(maxsize=256)

@@ -41,6 +41,11 @@ def test_a_textbook_step_is_decided_and_put_into_words(claim):
         ("4 divides n^3 - n", "n >= 3"),
         ("gcd(2*n + 1, 3*n + 3) = 1", "n >= 2"),
         ("integer(2^n/4)", "n >= 1"),
+        ("sum(k = 1..inf, k/2^k) = 2 + 1e-30", "x > 0"),
+        ("sum(k = 1..inf, k*x^k) = x/(1 - x)^2", "0 < x <= 1"),
+        ("sum(k = 1..n, (-1)^(k + 1)/k) >= 0.51", "n >= 1"),
+        ("sum(k = 1..n, exp(-k^2/n)) <= 0.88*sqrt(n)", "n >= 1"),
+        ("floor(log(floor(x), 3/2)) = floor(log(x, 3/2))", "x >= 1"),
     ],
 )
 def test_a_near_miss_is_not_proved(formula, given):

@@ -141,6 +141,7 @@ class Paths:
         else:
             for start, way in [(low[0], 1)] if low else [(high[0], -1)] if high else [(ZERO, 1), (ZERO, -1)]:
                 values += [start + way * step for step in (ONE, *shares, *[1 / share for share in shares])]
+                values += [start + way * n] * (plain and not is_parameter)  # as x^x >= n asks
         if name.op == "int":
             values = [apply("floor" if high and value is high[0] else "ceil", value) for value in values]
         return values

@@ -21,6 +21,7 @@ from checker.search.tactics import (
     limits,
     linear,
     logic,
+    means,
     products,
     reindexing,
     series,
@@ -71,6 +72,10 @@ def _bounds(op: str) -> Callable[[Node], bool]:
     return _holding(op, among=lambda node: node.is_inequality)
 
 
+def _sums_sequence(node: Node) -> bool:
+    return _bounds("sum")(node) and has_sequence(node.formula)
+
+
 _SUMS = ("sum", "prod", "series")
 
 TACTICS = (
@@ -90,8 +95,10 @@ TACTICS = (
     Tactic(equations.solutions, 0, _arithmetic),
     Tactic(equations.substitutions, 0, _arithmetic),
     Tactic(series.values, 0, _holding("series")),
+    Tactic(series.telescoping, 1, _holding("series")),
     Tactic(linear.linear_facts),
     Tactic(linear.by_one_fact),
+    Tactic(logic.inversion, 1),
     Tactic(generalise.subterm, 0, _relation),
     Tactic(reindexing.zero_powers, 0, _holding("sum")),
     Tactic(reindexing.moments, 0, _holding("sum")),
@@ -113,6 +120,8 @@ TACTICS = (
     Tactic(linear.clash, 0, _always),
     Tactic(integers.rounding),
     Tactic(sums.termwise, 1, _bounds("sum")),
+    Tactic(means.multipliers, 1, _sums_sequence),
+    Tactic(means.jensen, 2, _sums_sequence),
     Tactic(simplify.powers_in_sums, 0, _holding(*_SUMS)),
     Tactic(closed_forms.bounds, 1, _holding("sum")),
     Tactic(reindexing.reversal, 1, _holding("sum")),

@@ -8,7 +8,7 @@ from checker.kernel.poly import constant_value
 from checker.kernel.rules.goal import gap
 from checker.kernel.terms import Term
 from checker.search.algebra import operations, outer_subterms, size
-from checker.search.plans import Move, Moves, Node, have
+from checker.search.plans import Move, Moves, Node, have, split
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.substitution import Path
 
@@ -30,6 +30,8 @@ def estimates(node: Node) -> Moves:
     shown = [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]
     for binomial in shown:
         n, k = binomial.args
+        if len(shown) > 1 and not node.hopeful(k <= n):  # beyond n it is 0
+            yield Move(1, split(k <= n))
         path = Path.as_written(node, binomial)
         others = [term.args[1] for term in shown if term is not binomial and term.args[0] is n]
         for anchor in _anchors(node, n, k, others):

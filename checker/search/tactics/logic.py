@@ -7,7 +7,7 @@ from functools import lru_cache
 from checker.kernel.context import literals
 from checker.kernel.poly import as_term, constant_value
 from checker.kernel.terms import FALSE, RELATIONS, ZERO, Term, all_of, any_of, apply, equal, fresh, negation, ordered
-from checker.search.algebra import operations, size
+from checker.search.algebra import operations, roots, size
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, combine, have, split
 
 
@@ -103,17 +103,37 @@ def contradiction(node: Node) -> Moves:
         yield Move(7, split(node.formula, BOUNDS, have(FALSE, 0, BOUNDS)))
 
 
+def _exchanged(node: Node, fact: Term) -> Plan:
+    """The failure of the goal is shown to deny the fact, away from the fact, which would leave no sample."""
+    free = node.formula.free | fact.free
+    others = [other for other in node.context.assumed if other is not fact and other.free and other.free <= free]
+    args = ("", all_of(*others, negation(node.formula)), negation(fact), *ordered(free))
+    return split(node.formula, BOUNDS, Plan("eventual_lemma" if node.context.limit else "lemma", args, (0, 0, BOUNDS)))
+
+
+def _inequalities(node: Node) -> list[Term]:
+    return [fact for fact in node.context.assumed if fact.op in ("<", "<=", ">", ">=")]
+
+
 def contraposition(node: Node) -> Moves:
     """A hypothesis that is deeper than the goal, and has its variables, changes places with it."""
-    free, assumed = node.formula.free, list(node.context.assumed)
-    if node.context.limit or not node.samples.size or not 0 < len(free) <= 2:
-        return
-    for fact in assumed:
-        if fact.op in ("<", "<=", ">", ">=") and fact.free == free and _depth(fact) > _depth(node.formula) + 1:
-            others = [other for other in assumed if other is not fact and other.free and other.free <= free]
-            given = all_of(*others, negation(node.formula))
-            plan = Plan("lemma", ("", given, negation(fact), *ordered(free)), (0, 0, BOUNDS))
-            yield Move(3, split(node.formula, BOUNDS, plan))
+    free = node.formula.free
+    if not node.context.limit and node.samples.size and 0 < len(free) <= 2:
+        for fact in _inequalities(node):
+            if fact.free == free and _depth(fact) > _depth(node.formula) + 1:
+                yield Move(3, _exchanged(node, fact))
+
+
+def inversion(node: Node) -> Moves:
+    """So does one that cannot be solved for a variable, as x*ln(x) <= n, where the goal bounds that variable."""
+    context = node.context
+    for x in [side for side in node.formula.args if side.op in ("real", "int")]:
+        if context.limit and (x is context.limit.variable or context.limit.constant is not None):
+            continue
+        for fact in _inequalities(node):
+            is_about = x in fact.free and len(fact.free) > 1 and fact.free <= node.formula.free
+            if is_about and x in node.atoms and not roots(context, context.difference(fact), x):
+                yield Move(1, _exchanged(node, fact))
 
 
 @lru_cache(maxsize=1 << 12)

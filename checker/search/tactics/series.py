@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from gmpy2 import mpq
 
 from checker.kernel.poly import Monomial, as_term, atoms, scaled
-from checker.kernel.terms import ONE, PI, ZERO, Term, apply, instance, substitute
-from checker.search.algebra import by_dependence, parts, quotient
-from checker.search.plans import Move, Moves, Node, Plan, Premise, have, theorem
+from checker.kernel.terms import ONE, PI, ZERO, Term, all_of, apply, instance, substitute
+from checker.search.algebra import by_dependence, outer_subterms, parts, quotient
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
 from checker.search.samples import has_sequence
 from checker.search.tactics.closed_forms import explicit_sums, growth, primitives
 from checker.search.tactics.expansions import brought_in, is_multiple
@@ -50,6 +52,45 @@ def partial_sums(node: Node) -> Moves:
 
 def _bounded(series: Term, bound: Term, then: Premise) -> Plan:
     return theorem("series_bounded", apply("ceil", series.args[1]), entries_of(series), bound, then=then)
+
+
+def _exact_primitive(node: Node, series: Term, k: Term) -> Term | None:
+    inner = node.context.ranging(k, series)
+    for primitive in islice(primitives(node, series, k), 0 if has_sequence(series) else 1):
+        step = substitute(primitive.term, {k: k + 1}) - primitive.term
+        if inner.identical(inner.poly(step), inner.poly(instance(series, k))):
+            return primitive.term
+    return None
+
+
+def _telescoping(node: Node, series: Term) -> Plan | None:
+    """Positive terms that are the steps of a function that rises to 0 add up to what it lacks at the start."""
+    k, m, d = node.new_name("k", "int"), node.new_name("m", "int"), node.new_name("d")
+    if (primitive := _exact_primitive(node, series, k)) is None:
+        return None
+    first, size = node.context.canonical(apply("ceil", series.args[1])), node.new_name("N", "int")
+    value, rest = (node.context.canonical(-substitute(primitive, {k: index})) for index in (first, m + 1))
+    if -1 in node.samples.signs(value):
+        return None
+    # If the series fell short of the value by d, a partial sum that is nearer would pass it.
+    partial = apply("sum", k, first, m, instance(series, k))
+    gaps = (d - rest > 0, value - d - series >= 0, series - partial >= 0, partial - value + rest >= 0)
+    clash = have(ZERO > ZERO, combine(apply("add", *[gap.args[0] for gap in gaps]), *gaps), BOUNDS)
+    above = theorem("series_above", first, m, entries_of(series), then=clash)
+    near = Plan(
+        "obtain", (m, all_of(m >= first, rest < d), ZERO, ZERO), (Plan("eventual_witness", (size, size)), above)
+    )
+    short = Plan(
+        "obtain", (d, all_of(d > 0, series <= value - d), ZERO, ZERO), (Plan("witness", (value - series,)), near)
+    )
+    equality = have(series >= value, split(series >= value, BOUNDS, short), BOUNDS)
+    return _bounded(series, value, Plan("rewrite", (series, value), (equality, 0)))
+
+
+def telescoping(node: Node) -> Moves:
+    for series in [term for term in outer_subterms(node.formula) if term.op == "series"][:2]:
+        if plan := _telescoping(node, series):
+            yield Move(1, plan)
 
 
 def convergence(node: Node) -> Moves:

@@ -99,7 +99,7 @@ def _oddness(choice: tuple[Placement, ...]) -> int:
     return len({atom for atom, _, _ in choice})
 
 
-def _known_binders(node: Node) -> list[Term]:
+def known_binders(node: Node) -> list[Term]:
     known = [fact.term for fact in node.scene.facts] + list(node.context.solved)
     return [term for term in outer_subterms(apply("add", *known)) if term.op in ("sum", "prod")]
 
@@ -108,7 +108,7 @@ def align(node: Node) -> Moves:
     """Two sums over different ranges meet once the longer is parted, or one is shifted."""
     context = node.context
     own = [term for term in node.subterms if term.op in ("sum", "prod")]
-    known = _known_binders(node)
+    known = known_binders(node)
     offered = set()
     for atom, other in product(own, dict.fromkeys(own + known)):
         if atom.op != other.op or atom is other:
@@ -182,7 +182,7 @@ def estimates(node: Node) -> Moves:
 def single_terms(node: Node) -> Moves:
     """A term is at most the sum of positive terms that a fact speaks of, and a product has each of its factors."""
     entries = [term for term in outer_subterms(all_of(node.formula, *node.context.assumed)) if term.op == "at"]
-    for total in [term for term in _known_binders(node) + node.subterms if term.op in ("sum", "prod")]:
+    for total in [term for term in known_binders(node) + node.subterms if term.op in ("sum", "prod")]:
         for index in dict.fromkeys([entry.args[1] for entry in entries if entry.args[0] in total.free]):
             if not node.hopeful(in_range(index, total)):
                 continue
@@ -221,7 +221,7 @@ def by_parts(cuts: list[tuple[Term, Term]], plan: Plan) -> Plan:
 def cauchy_schwarz(node: Node) -> Moves:
     """Where the goal holds the sums of x^2, of y^2 or of 1, and of x*y."""
     context, k = node.context, node.new_name("k", "int")
-    sums = list(dict.fromkeys([t for t in node.subterms + _known_binders(node) if t.op == "sum"]))[:5]
+    sums = list(dict.fromkeys([t for t in node.subterms + known_binders(node) if t.op == "sum"]))[:5]
     for mixed, square in product(sums, sums):
         if mixed is square or mixed.args[1:3] != square.args[1:3]:
             continue
