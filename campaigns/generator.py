@@ -92,6 +92,11 @@ sum(j = 1..n, j^(-x)) <= x/(x - 1) | x > 1, n >= 1
 sum(j = 0..n, x^j/factorial(j)) <= exp(x) | x >= 0, n >= 0
 sum(j = 1..n, floor(n/j)) <= n*(1 + ln(n)) | n >= 1
 binomial(2*n, k) <= binomial(2*n, n) | k >= 0, k <= 2*n
+sum(j = 0..n, j*binomial(n, j)) = n*2^(n - 1) | n >= 0
+sum(j = 1..n, (-1)^(j + 1)/j) >= 1/2 | n >= 1
+sum(j = 1..n, 2*x/j + 1) = 3*x + n | n >= 0, sum(j = 1..n,1/j) = 3/2
+prod(j = 2..n, 1 - 1/j^2) > 1/2 | n >= 1
+floor(log2(floor(x))) = floor(log2(x)) | x >= 1
 """
 
 # Under `for large n`, with what the threshold depends on.

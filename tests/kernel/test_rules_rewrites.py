@@ -71,6 +71,7 @@ if(x > 0, y, z) = y                   | x > 0           | x >= 0 | x <= 0
 if(x > 0, y, z) = z                   | x <= 0          | x <= 1 | x > 0
 if(x > 0, y, z) >= 0                  | y >= 0, z >= 0  | y >= 0 | z >= 0
 f[n] = f[m]                           | n = m           | -
+sum(j = 1..n, 2*f[j] + 1) = 2 + n     | n >= 0, sum(i = 1..n, f[i]) = 1 | n >= 0, sum(i = 2..n, f[i]) = 1
 sum(j = 1..n, x) = n*x                | n >= 0          | n >= -1
 sum(j = 1..y, x) = y*x                | y >= 0, integer(y) | y >= 0
 sum(j = y..0, x) = (1 - y)*x          | y <= 0, integer(y) | y <= 0
