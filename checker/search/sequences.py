@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-from gmpy2 import is_finite, mpfr
+from gmpy2 import is_finite, is_nan, mpfr
 
 from checker.kernel.context import Context, in_range, literals
 from checker.kernel.poly import Poly, as_term, atoms, plus, scaled, single
@@ -47,7 +47,9 @@ def with_sequences(samples: Samples, context: Context, names: list[Term], random
                     lows[i], highs[i], random, name.op == "int[]", mild=True, at_ends=0.6 if i % 2 else 0.2
                 )
     _rescale(samples, context, tables)
-    return samples.select(everywhere, dict(tables))
+    # An entry with no value left to it would let every assumption on it pass.
+    filled = [i for i in everywhere if not any(is_nan(x) for name in names for x in tables[name][i].values())]
+    return samples.select(everywhere, dict(tables)).select(filled)
 
 
 def _relations(context: Context, formula: Term) -> Iterator[tuple[Poly, str]]:

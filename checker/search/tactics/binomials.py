@@ -18,6 +18,8 @@ _ESTIMATES = (
     ("binomial_power", 3, -1),
     ("binomial_falling", 3, 1),
     ("binomial_total", 3, -1),
+    ("binomial_largest", 2, -1),
+    ("binomial_largest_below", 2, 1),
     ("binomial_entropy", 3, -1),
     ("binomial_entropy_below", 4, 1),
 )
@@ -30,7 +32,7 @@ def estimates(node: Node) -> Moves:
     shown = [term for term in outer_subterms(margin) if term.op == "binomial" and term.args[1].free][:3]
     for binomial in shown:
         n, k = binomial.args
-        if len(shown) > 1 and not node.hopeful(k <= n):  # beyond n it is 0
+        if not node.hopeful(k <= n):  # beyond n it is 0
             yield Move(1, split(k <= n))
         path = Path.as_written(node, binomial)
         others = [term.args[1] for term in shown if term is not binomial and term.args[0] is n]
@@ -51,6 +53,8 @@ def _anchors(node: Node, n: Term, k: Term, others: list[Term]) -> Iterator[Ancho
     choices = [k, *([node.context.canonical(n - k)] if node.hopeful(k <= n) else [])]
     choices.sort(key=lambda choice: size(choice) if node.context.limit is None else -size(choice))
     for name, cost, side in _ESTIMATES:
-        for choice in choices[: 1 if name.startswith(("binomial_total", "binomial_entropy")) else 2]:
+        for choice in choices[
+            : 1 if name.startswith(("binomial_total", "binomial_largest", "binomial_entropy")) else 2
+        ]:
             if found := node.lemma(name, then=0, n=n, k=choice):
                 yield Anchor(found[0].args[side < 0], cost, False, found[1], side)
