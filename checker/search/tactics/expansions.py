@@ -11,7 +11,8 @@ from checker.kernel.terms import ONE, ZERO, Term, all_of, apply, equal, instance
 from checker.search.algebra import by_dependence, operations
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, theorem
 from checker.search.tactics.anchors import Anchor
-from checker.search.tactics.closed_forms import explicit_sums, growth
+from checker.search.tactics.closed_forms import explicit_sums
+from checker.search.tactics.primitives import growth
 from checker.search.tactics.substitution import moves_to
 from checker.search.tactics.sums import by_parts, over
 

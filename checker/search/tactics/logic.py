@@ -107,8 +107,8 @@ def _exchanged(node: Node, fact: Term) -> Plan:
     """The failure of the goal is shown to deny the fact, away from the fact, which would leave no sample."""
     free = node.formula.free | fact.free
     others = [other for other in node.context.assumed if other is not fact and other.free and other.free <= free]
-    args = ("", all_of(*others, negation(node.formula)), negation(fact), *ordered(free))
-    return split(node.formula, BOUNDS, Plan("eventual_lemma" if node.context.limit else "lemma", args, (0, 0, BOUNDS)))
+    rule, given = "eventual_lemma" if node.context.limit else "lemma", all_of(*others, negation(node.formula))
+    return split(node.formula, BOUNDS, Plan(rule, ("", given, negation(fact), *ordered(free)), (0, 0, BOUNDS)))
 
 
 def _inequalities(node: Node) -> list[Term]:
@@ -125,7 +125,7 @@ def contraposition(node: Node) -> Moves:
 
 
 def inversion(node: Node) -> Moves:
-    """So does one that cannot be solved for a variable, as x*ln(x) <= n, where the goal bounds that variable."""
+    """A bound on x changes places with a hypothesis that cannot be solved for x, as x*ln(x) <= n."""
     context = node.context
     for x in [side for side in node.formula.args if side.op in ("real", "int")]:
         if context.limit and (x is context.limit.variable or context.limit.constant is not None):

@@ -57,11 +57,8 @@ def _readings(node: Node, total: Term, k: Term, z: Term) -> Iterator[tuple[Term,
                 weight = monomial_term(tuple(power for power in m if power not in own))
                 yield weight, function, entry
                 if (entry, 1) in own:  # a probability may weigh a function of itself
-                    yield (
-                        weight * entry,
-                        substitute(monomial_term(tuple(p for p in own if p[0] is not entry)), {entry: z}),
-                        entry,
-                    )
+                    rest = monomial_term(tuple(power for power in own if power[0] is not entry))
+                    yield weight * entry, substitute(rest, {entry: z}), entry
 
 
 def _lines(node: Node, total: Term) -> Iterator[Anchor]:

@@ -41,9 +41,8 @@ def moments(node: Node) -> Moves:
         (power,), (shifted,) = by_power(body, k), by_power(body, context.canonical(k + 1))
         if shifted < 0 == power:  # (k + 1)*k! is (k + 1)!
             moved = apply("sum", k, first + 1, last + 1, instance(total, k - 1))
-            yield Move(
-                0, node.rewriting(total, moved, theorem("sum_shift", first, last, -ONE, entries_of(total), then=0))
-            )
+            proof = theorem("sum_shift", first, last, -ONE, entries_of(total), then=0)
+            yield Move(0, node.rewriting(total, moved, proof))
         if power < 1:
             continue
         before_last = context.ranging(k, over(total, first, last - 1))
@@ -51,7 +50,7 @@ def moments(node: Node) -> Moves:
         rise = lowest_terms(before_last, substitute(t, {k: k + 1}) * (k + 1) / t)
         if any(k in atom.free and atom is not k for atom in atoms(before_last.poly(rise))):
             continue
-        following = apply("lambda", k, (k + 1) ** (power - 1) * rise * t)
+        following = apply("lambda", k, (k + 1) ** (power - 1) * rise * t)  # the term at k + 1, in terms of t(k)
         if found := node.lemma("staggered", a=first, b=last, u=following, v=entries_of(total)):
             yield from _solved_for(node, total, *found)
 
@@ -82,10 +81,8 @@ def crossings(node: Node) -> Moves:
     k = node.new_name("k", "int")
     for total in explicit_sums(node):
         first, last = total.args[1:3]
-        inner, indices = (
-            node.context.ranging(k, total),
-            node.samples.spread(apply("sum", k, first, last, k), some=12)[0],
-        )
+        inner = node.context.ranging(k, total)
+        indices = node.samples.near().spread(apply("sum", k, first, last, k), some=12)[0]
         for part in outer_subterms(instance(total, k)):
             if part.op not in ("min", "max", "abs") or len(part.args) > 2 or k not in part.free:
                 continue

@@ -11,8 +11,9 @@ from checker.kernel.terms import ONE, PI, ZERO, Term, all_of, apply, instance, s
 from checker.search.algebra import by_dependence, outer_subterms, parts, quotient
 from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, combine, have, split, theorem
 from checker.search.samples import has_sequence
-from checker.search.tactics.closed_forms import explicit_sums, growth, primitives
+from checker.search.tactics.closed_forms import explicit_sums
 from checker.search.tactics.expansions import brought_in, is_multiple
+from checker.search.tactics.primitives import growth, primitives
 from checker.search.tactics.sums import entries_of, over
 
 
