@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from gmpy2 import mpq
+
 from checker.kernel.domain import derivative
 from checker.kernel.terms import Term, all_of, apply, equal, instance, substitute
 from checker.search.algebra import operations
-from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split, theorem
+from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, Premise, have, split, theorem
 from checker.search.samples import has_sequence
 from checker.search.tactics.anchors import Anchor
 from checker.search.tactics.primitives import Primitive, growth, primitives
@@ -32,10 +34,23 @@ def _telescoped(node: Node, total: Term, k: Term, primitive: Primitive, side: in
         area = substitute(primitive.integral, {k: z}) - substitute(primitive.integral, {k: low})
         lead = side * ((z - low) * instance(total, k) - area)
         steps = apply("all", k, first, last, instance(f, k) <= instance(g, k + 1) - instance(g, k))
-        rising = 0 if low is start else _above_chord(node, side * derivative(primitive.integral, k), k, z)
+        integrand, inner = side * derivative(primitive.integral, k), node.context.ranging(k, total)
+        rising: Premise = 0
+        if inner.identical(inner.poly(integrand), inner.poly(side * instance(total, k))):
+            rising = (
+                _below_term(node, integrand, k, z, primitive.shift)
+                if low is start
+                else _above_chord(node, integrand, k, z)
+            )
         across = Plan("monotone", (z, lead, move), (0, 0, 0, rising))
         proof = have(steps, Plan("any_index", (k,), (across,)), proof)
     return Anchor(change, 2, False, proof, side)
+
+
+def _below_term(node: Node, integrand: Term, k: Term, z: Term, shift: mpq) -> Plan:
+    """The integrand falls on the way from k to z, which lies before k if the step does."""
+    w = node.new_name("w")
+    return Plan("monotone", (w, integrand - substitute(integrand, {k: w}), k >= z if shift else k <= z))
 
 
 def _above_chord(node: Node, concave: Term, k: Term, z: Term) -> Plan:
@@ -70,10 +85,12 @@ def bounds(node: Node) -> Moves:
                 head = over(total, first, first + peeled - 1)
                 found = [_telescoped(node, tail, k, primitive, side) for side in sides]
                 if peeled:
-                    there = node.samples.where(first + peeled - 1 <= last)
+                    there = node.samples.where(reached := first + peeled - 1 <= last)
                     if any(not there.denies(_at(node, total, head + a.value)) for a in found if _helps(node, total, a)):
                         plan = node.rewriting(total, *parted(total, first + peeled - 1))
-                        later.append(Move(3, split(first + peeled - 1 <= last, plan)))
+                        is_soon = node.context.limit and there is node.samples  # the shorter sums are left behind
+                        plan = have(reached, 0, plan) if is_soon else split(reached, plan)
+                        later.append(Move(1 if peeled == 1 else 3, plan))
                         break
                 elif len(found) == 2:
                     both = have(

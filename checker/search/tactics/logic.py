@@ -41,7 +41,8 @@ def _alternatives(node: Node) -> Moves:
         options.sort(key=lambda option: (not node.samples.affirms(option), -size(option)))
     for option in options:
         if node.hopeful(option) or len(options) == 1 or node.context.limit:
-            yield Move(0 if node.samples.affirms(option) or len(options) == 1 else 2, have(option, 0, BOUNDS))
+            is_likely = node.samples.affirms(option) or (option is options[0] and "sum" in operations(option))
+            yield Move(0 if is_likely or len(options) == 1 else 2, have(option, 0, BOUNDS))
     links = [link for option in options for link in literals(option) if link.op == ">"]
     for edge in [equal(*link.args) for link in links if node.context.shows(link.args[0] >= link.args[1])]:
         if not any(map(node.samples.affirms, options)) and not any(map(node.context.shows, (edge, negation(edge)))):

@@ -122,8 +122,8 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
         integral = symbolic.antiderivative(body, k)
     if integral is None and curved:
         integral = _by_parts(body, k, inner)
-    if integral is None and curved:
-        integral = _bell_tail(body, k, inner)
+    if integral is None and curved and (tail := _bell_tail(body, k, inner)) is not None:
+        yield Primitive(substitute(tail, {k: k - 1}), tail, mpq(1))
     if integral is not None:
         for shift in (mpq(0), mpq(1), mpq(1, 2)):
             yield Primitive(substitute(integral, {k: k - shift}), integral, shift)
@@ -131,7 +131,8 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
     if integral is None and node.context.limit:  # up to a constant: terms that grow fast, and as a power does
         yield Primitive(2 * substitute(body, {k: k - 1}))
         yield Primitive(8 * body)
-        yield Primitive(2 * k * body, 2 * k * body)
+        if "factorial" not in operations(body):
+            yield Primitive(2 * k * body, 2 * k * body)
 
 
 def _is_natural(exponent: Term) -> bool:
