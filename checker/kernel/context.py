@@ -80,6 +80,7 @@ class Context(Rewrites):
         self._start_caches()
 
     def _start_caches(self) -> None:
+        self._tightened = 0  # how often a bound became tighter
         self._doubts = 0  # how often a side condition was not known
         self._settled: dict[Term, Poly] = {}  # normal forms that met no doubt, and so serve in every child
         self._doubtful: dict[Term, Poly] = {}
@@ -148,13 +149,15 @@ class Context(Rewrites):
 
     def _learn(self, literal: Term) -> None:
         self.absurd |= literal is FALSE
+        before = self._whole, self._nonzero, self.solved, self._tightened
         if literal.op == "whole":
             self._whole |= {literal.args[0], self.canonical(literal.args[0])}
         elif literal.op in RELATIONS:
             self._learn_relation(literal)
-        self._ranges.clear()
-        self._doubtful.clear()
-        self._children.clear()
+        if before != (self._whole, self._nonzero, self.solved, self._tightened):  # most second looks add nothing
+            self._ranges.clear()
+            self._doubtful.clear()
+            self._children.clear()
 
     def _learn_relation(self, literal: Term) -> None:
         doubts = self._doubts
@@ -192,7 +195,9 @@ class Context(Rewrites):
             return
         others = tuple(entry for entry in self._bounds.get(frozenset(p), ()) if entry[0] != p)
         self._bounds[frozenset(p)] = (*others, (p, tighter))
-        self._ranges.clear()
+        if tighter != known:
+            self._tightened += 1
+            self._ranges.clear()
         if len(p) == 1:
             self._restrict_factors(next(iter(p)), tighter, depth + 1)
         elif len(p) <= 8:
