@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 from gmpy2 import mpq
 
-from checker.kernel.terms import PI, E, Term, apply, num
+from checker.kernel.terms import PI, E, Term, apply, num, subterms
+
+MOST_CALLS = 2_000_000  # of Python functions, for one guess: sympy may take hours over a short term
+HIGHEST_DEGREE, LARGEST_NUMBER = 12, 100  # beyond these, even one of its calls may
 
 _NAMES = {"exp": "exp", "ln": "log", "sin": "sin", "cos": "cos", "atan": "atan", "factorial": "factorial"}
 _NAMES |= {"add": "Add", "mul": "Mul", "pow": "Pow"}
@@ -37,14 +44,43 @@ def antiderivative(body: Term, k: Term) -> Term | None:
     return _guess(body, k, manualintegrate)
 
 
+class _TooLong(BaseException):
+    """Not an `Exception`, which sympy would catch in order to try another way."""
+
+
+@contextmanager
+def _metered() -> Iterator[None]:
+    """Counts calls and not time, so that a slow machine makes the same guesses."""
+    calls, tracer = count(), sys.gettrace()
+
+    def called(*_: Any) -> None:
+        if next(calls) > MOST_CALLS:
+            raise _TooLong
+
+    sys.settrace(called)
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)
+
+
+def _height(number: Term) -> int:
+    return int(max(abs(number.value.numerator), number.value.denominator))
+
+
 def _guess(body: Term, k: Term, operation: Any) -> Term | None:
+    exponents = [term.args[1] for term in subterms(body) if term.op == "pow" and k in term.free]
+    if any(exponent.op == "num" and _height(exponent) > HIGHEST_DEGREE for exponent in exponents):
+        return None
     import sympy
 
     symbols: dict[Term, Any] = {}
 
     def there(term: Term) -> Any:
-        if term.op == "num":
+        if term.op == "num" and _height(term) <= LARGEST_NUMBER:
             return sympy.Rational(int(term.value.numerator), int(term.value.denominator))
+        if term.op == "num" and term.value < 0:
+            return -there(num(-term.value))
         if k not in term.free or term is k:
             return symbols.setdefault(term, sympy.Symbol(f"x{len(symbols)}", positive=True))
         return getattr(sympy, _NAMES[term.op])(*map(there, term.args))
@@ -59,6 +95,7 @@ def _guess(body: Term, k: Term, operation: Any) -> Term | None:
         return apply(_OPS[type(expression).__name__], *map(back, expression.args))
 
     try:
-        return back(operation(there(body), there(k)))
-    except Exception:  # no closed form, or one that the language lacks; sympy has no one error for either
+        with _metered():
+            return back(operation(there(body), there(k)))
+    except (Exception, _TooLong):  # no closed form, or one that the language lacks; sympy has no one error for either
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import perm
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -59,6 +60,20 @@ def _power_integral(body: Term, k: Term, inner: Context, indices: Samples) -> Te
             if indices.signs(raised) in ({1}, {-1}):
                 return factor * base**raised / (slope * raised)  # as a power, it may have a value at 0
     return None
+
+
+def _logarithm_integral(body: Term, k: Term) -> Term | None:
+    """Of k^p*ln(k)^m, by parts. These are the commonest sums in running times, and sympy is slow over them."""
+    log, powers = apply("ln", k), {atom: power.value for atom, power in _powers(body) if k in atom.free}
+    if log not in powers or not set(powers) <= {k, log}:
+        return None
+    factor, p, m = substitute(substitute(body, {log: ONE}), {k: ONE}), powers.get(k, mpq(0)), powers[log]
+    if p == -1:
+        return factor * (apply("ln", log) if m == -1 else log ** (m + 1) / (m + 1))
+    if m not in range(1, 6):
+        return None
+    pieces = [perm(int(m), i) * (-1) ** i / (p + 1) ** (i + 1) * log ** (m - i) for i in range(int(m) + 1)]
+    return apply("mul", factor, k ** (p + 1), apply("add", *pieces))
 
 
 def _exponent(body: Term, k: Term) -> Term:
@@ -118,6 +133,8 @@ def primitives(node: Node, total: Term, k: Term) -> Iterator[Primitive]:
         node.context.meter.spend(3000)
         if "ln" not in operations(body) and (exact := symbolic.antidifference(body, k)) is not None:
             yield Primitive(exact)
+    if integral is None:
+        integral = _logarithm_integral(body, k)
     if is_short and integral is None and "factorial" not in operations(body):
         integral = symbolic.antiderivative(body, k)
     if integral is None and curved:
