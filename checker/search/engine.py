@@ -13,7 +13,7 @@ from checker.kernel.rules import RULES
 from checker.kernel.rules.goal import Goal
 from checker.kernel.terms import TRUE, Term
 from checker.search.library import Library
-from checker.search.plans import Move, Moves, Node, Plan, Premise
+from checker.search.plans import GIVE_UP, Move, Moves, Node, Plan, Premise
 from checker.search.sampling import Scene
 
 ALLOWANCES = (4, 8, 12, 16, 21, 27, 34, 42, 54, 70, 100)
@@ -163,7 +163,8 @@ class Engine:
                     if proof := self._follow(state, attempt, left):
                         return proof
                     detours += 0 if attempt.dead or detours >= 4 * DETOUR else DETOUR
-                if attempt.move.final and not (attempt.dead and attempt.tree is None):  # unless the kernel refused it
+                is_refused = attempt.dead and attempt.tree is None and attempt.move is not GIVE_UP
+                if attempt.move.final and not is_refused:
                     return None
         return None
 

@@ -28,7 +28,7 @@ class Plan(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A search goes only as deep as its allowance pays for. After a `final` move no other is tried."""
+    """A search goes only as deep as its allowance pays for. No move follows a `final` one that the kernel takes."""
 
     cost: int
     plan: Plan
@@ -37,6 +37,7 @@ class Move(NamedTuple):
 
 Moves: TypeAlias = Iterator[Move]
 BOUNDS = Plan("bounds")
+GIVE_UP = Move(0, BOUNDS, final=True)  # no other move can help
 
 
 def have(formula: Term, proof: Premise = 0, then: Premise = 0) -> Plan:

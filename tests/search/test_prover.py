@@ -10,7 +10,8 @@ from checker.run.encoding import encode
 from checker.run.sources import claims_of
 from checker.search.argument import argument
 from checker.search.hints import facts_of
-from checker.search.prover import find_certificate
+from checker.search.prover import Search, find_certificate
+from checker.search.samples import floating
 
 TEXTBOOK = claims_of(read_file(Path(__file__).with_name("textbook.claims")))
 
@@ -79,3 +80,10 @@ def test_a_tail_bound_is_cited_with_its_hypotheses_proved():
 def test_the_same_claim_gets_the_same_certificate():
     first, second = (encode(find_certificate(TEXTBOOK[1], 2000).certificate) for _ in range(2))
     assert first == second
+
+
+def test_a_goal_whose_leading_order_fails_is_given_up():
+    search = Search(read_claim("n^2 <= 1000*n*ln(n)", [], ["n"], "n"), 2000)
+    with floating():
+        assert search.proof("proved") is None
+    assert search.meter.spent < search.meter.limit // 20

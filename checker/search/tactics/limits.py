@@ -7,7 +7,7 @@ from checker.search.algebra import is_bounded, size
 from checker.search.limits.dominance import Fails
 from checker.search.limits.expansion import Expansion
 from checker.search.limits.scale import Unclear
-from checker.search.plans import BOUNDS, Move, Moves, Node, Plan, have, split
+from checker.search.plans import BOUNDS, GIVE_UP, Move, Moves, Node, Plan, have, split
 from checker.search.tactics.simplify import decided
 
 TERMS = ((0, 1), (1, 1), (2, 2), (3, 3), (4, 4), (6, 6))  # of each Taylor series and of ln's, in turn
@@ -34,7 +34,7 @@ def growth(node: Node) -> Moves:
             plan = expansion.proof(node.goal)
         except Fails:
             yield from _fleeting(node)
-            yield Move(0, BOUNDS, final=True)  # no other move can help
+            yield GIVE_UP
             return
         except Unclear as unclear:
             wanting = unclear.coefficient
