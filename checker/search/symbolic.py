@@ -13,8 +13,8 @@ from gmpy2 import mpq
 
 from checker.kernel.terms import PI, E, Term, apply, num, subterms
 
-MOST_CALLS = 2_000_000  # of Python functions, for one guess: sympy may take hours over a short term
-HIGHEST_DEGREE, LARGEST_NUMBER = 12, 100  # beyond these, even one of its calls may
+MOST_CALLS = 2_000_000  # of Python functions, for one guess: sympy sets no limit of its own
+HIGHEST_DEGREE, LARGEST_NUMBER = 12, 100  # beyond these, a single call of its may run long
 
 _NAMES = {"exp": "exp", "ln": "log", "sin": "sin", "cos": "cos", "atan": "atan", "factorial": "factorial"}
 _NAMES |= {"add": "Add", "mul": "Mul", "pow": "Pow"}

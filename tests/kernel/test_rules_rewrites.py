@@ -72,6 +72,11 @@ if(x > 0, y, z) = z                   | x <= 0          | x <= 1 | x > 0
 if(x > 0, y, z) >= 0                  | y >= 0, z >= 0  | y >= 0 | z >= 0
 f[n] = f[m]                           | n = m           | -
 sum(j = 1..n, 2*f[j] + 1) = 2 + n     | n >= 0, sum(i = 1..n, f[i]) = 1 | n >= 0, sum(i = 2..n, f[i]) = 1
+sum(j = 1..n, 2*f[j] + 0) = 2         | sum(i = 1..n, f[i]) = 1 | sum(i = 1..n, f[i]) >= 1 | sum(i = 1..n, a[i]) = 1
+sum(j = 1..y, 2*j) = 2                | sum(i = 1..y, i) = 1 | sum(i = 1..y + 1/2, i) = 1 | y = 0
+exp(x) > 1                            | exp(x) >= 1, x >= 0, x > 0 | exp(x) >= 1, x >= 0, 2*x >= 0
+abs(x) > 0                            | abs(x) >= 0, x != 0 | abs(x) >= 0, x <= 0, 2*x <= 0
+x^y = (-1)^y*(-x)^y                   | x < 0, x^y != 0, integer(y) | x < 0, x^y != 0, 2*x < 0
 sum(j = 1..n, x) = n*x                | n >= 0          | n >= -1
 sum(j = 1..y, x) = y*x                | y >= 0, integer(y) | y >= 0
 sum(j = y..0, x) = (1 - y)*x          | y <= 0, integer(y) | y <= 0

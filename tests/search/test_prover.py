@@ -55,7 +55,7 @@ def test_a_near_miss_is_not_proved(formula, given):
 
 
 @pytest.mark.parametrize("term", ["1/(k^12 + 1)", "1/(k*(k + 100))", "ln(1 + 1/k^(2 + 1e-9))", "atan(1/k^7)"])
-def test_a_sum_that_sympy_would_take_hours_over_ends_within_its_steps(term):
+def test_a_sum_that_is_too_hard_for_sympy_ends_within_its_steps(term):
     judgement = judged(read_claim(f"sum(k = 1..n, {term}) <= 50", ["n >= 1"], ["n"]), 100)
     assert judgement is None or judgement.verdict == "proved"
 
